@@ -1,0 +1,1 @@
+"""tunebase: learns which solver settings suit which instance, and serves them."""

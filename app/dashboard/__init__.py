@@ -1,0 +1,1 @@
+"""The pages at the root of the service."""

@@ -1,0 +1,1 @@
+"""Selectors compared on held-out instances."""

@@ -1,0 +1,1 @@
+"""Penalised costs, splits and intervals."""

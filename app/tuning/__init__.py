@@ -1,0 +1,1 @@
+"""Searches for better configurations, by ask and tell. No database, no HTTP."""
