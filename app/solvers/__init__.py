@@ -1,0 +1,1 @@
+"""Gurobi and HiGHS: their parameters, one solve, one tuner call."""

@@ -1,0 +1,90 @@
+"""One HiGHS solve. HiGHS has no measure of work, so runs are compared by CPU time."""
+
+import math
+import time
+from pathlib import Path
+from typing import Any
+
+import highspy
+from highspy import HighsModelStatus as Model
+
+from app.domain.case import Status
+from app.domain.run import Outcome
+from app.solvers.request import Request, SolverError
+
+STATUSES = {
+    Model.kOptimal: Status.SOLVED,
+    Model.kModelEmpty: Status.SOLVED,
+    Model.kObjectiveTarget: Status.SOLVED,
+    Model.kInfeasible: Status.INFEASIBLE,
+    Model.kUnboundedOrInfeasible: Status.INFEASIBLE,
+    Model.kObjectiveBound: Status.INFEASIBLE,
+    Model.kUnbounded: Status.UNBOUNDED,
+    Model.kTimeLimit: Status.TIMEOUT,
+    Model.kIterationLimit: Status.TIMEOUT,
+    Model.kSolutionLimit: Status.TIMEOUT,
+    # Only our own CPU limit interrupts a solve.
+    Model.kInterrupt: Status.TIMEOUT,
+}
+# HiGHS limits wall time only. On a busy machine that would stop a run short of its CPU limit, so the wall
+# limit is stretched by how slowly the last run went, and a callback holds the CPU limit.
+_slowdown = 1.0
+
+
+def opened(request: Request) -> highspy.Highs:
+    """The request's model with its settings applied, or an error that says what HiGHS objects to."""
+    highs = highspy.Highs()
+    complaints: list[str] = []
+
+    def listen(event: Any) -> None:
+        if event.message.startswith(("ERROR", "WARNING")):
+            complaints.append(event.message.split(":", 1)[-1].strip().replace(request.path, "the file"))
+
+    highs.setOptionValue("log_to_console", False)
+    highs.cbLogging.subscribe(listen)
+    if highs.readModel(request.path) == highspy.HighsStatus.kError:
+        raise SolverError(
+            f"HiGHS cannot read the model as {Path(request.path).suffix}: {'; '.join(complaints)}"
+        )
+    highs.cbLogging.unsubscribe(listen)
+    highs.setOptionValue("output_flag", False)
+    for name, value in request.settings.items():
+        if highs.setOptionValue(name, value) == highspy.HighsStatus.kError:  # type: ignore[arg-type]
+            raise ValueError(f"This build of HiGHS refuses {name} = {value}.")
+    return highs
+
+
+def solve(request: Request) -> Outcome:
+    global _slowdown
+    highs = opened(request)
+    # The thread pool outlives a Highs object, and refuses another thread count.
+    highspy.Highs.resetGlobalScheduler(True)
+    cpu_limit = request.limits.get("cpu", math.inf)
+    highs.setOptionValue("time_limit", min(request.limits.get("runtime", math.inf), cpu_limit * _slowdown))
+    wall, start = time.perf_counter(), time.process_time()
+    if cpu_limit < math.inf:
+        highs.cbMipInterrupt.subscribe(lambda event: event.interrupt(time.process_time() - start > cpu_limit))
+    highs.run()
+    runtime, cpu = time.perf_counter() - wall, time.process_time() - start
+    if cpu > 0.05:
+        _slowdown = min(max(runtime / cpu, 1.0), 8.0)
+
+    info = highs.getInfo()
+    feasible = info.primal_solution_status == highspy.kSolutionStatusFeasible
+    kpi = {"runtime": runtime, "cpu": cpu}
+    if feasible:
+        kpi["objective"] = info.objective_function_value
+    if info.mip_node_count >= 0:
+        kpi |= {"bound": info.mip_dual_bound, "gap": info.mip_gap, "nodes": float(info.mip_node_count)}
+    solution = (
+        zip(highs.allVariableNames(), highs.allVariableValues(), strict=True)
+        if request.values and feasible
+        else ()
+    )
+    return Outcome(
+        STATUSES.get(highs.getModelStatus(), Status.FAILED),
+        {name: value for name, value in kpi.items() if math.isfinite(value)},
+        min(cpu, runtime),
+        highs.version(),
+        values={name: value for name, value in solution if abs(value) > 1e-9},
+    )
