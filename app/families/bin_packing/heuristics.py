@@ -11,7 +11,7 @@ DECIMALS = 9
 
 
 def assign(items: Floats | Ints, capacity: float, heuristic: str) -> Ints:
-    """The bin of each item, for instances by items. Items are packed in order; a tie goes to the first bin."""
+    """The bin of each item, for instances by items. Items go in order, and a tie to the first bin."""
     exact = items.dtype.kind == "i"
     instances = np.arange(len(items))
     room = np.full(items.shape, capacity, items.dtype)

@@ -1,0 +1,37 @@
+"""RIPPER for several classes, over wittgenstein's two-class learner."""
+
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from wittgenstein import RIPPER
+
+from app.stats.arrays import Floats, Ints
+
+
+class Ripper:
+    """Cohen's scheme: rules for each class in turn, rarest first. The commonest takes what is left."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+
+    def fit(self, points: Floats, labels: Ints) -> Self:
+        classes, counts = np.unique(labels, return_counts=True)
+        *rarer, self.commonest = classes[np.argsort(counts, kind="stable")]
+        self.rules = []
+        for label in rarer:
+            rules = RIPPER(random_state=self.seed)
+            rules.fit(_frame(points), labels == label, pos_class=True)
+            self.rules.append((label, rules))
+            points, labels = points[labels != label], labels[labels != label]
+        return self
+
+    def predict(self, points: Floats) -> Ints:
+        labels = np.full(len(points), self.commonest)
+        for label, rules in reversed(self.rules):
+            labels[np.array(rules.predict(_frame(points)), bool)] = label
+        return labels
+
+
+def _frame(points: Floats) -> pd.DataFrame:
+    return pd.DataFrame(points).add_prefix("feature")
