@@ -32,6 +32,10 @@ class TooLarge(TunebaseError):
     """The input is past a stated limit."""
 
 
+class Unavailable(TunebaseError):
+    """The database cannot be reached for now: worth trying again."""
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to append to an error, or nothing if no known name is close."""
     spellings = {name.lower(): name for name in known}
