@@ -1,0 +1,153 @@
+"""The default selector: per-instance choice, the family's best or the default, whichever earns it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from app.domain.gain import Gain
+from app.selectors.contract import Choice, Chooser, Constant, no_evidence
+from app.selectors.evidence import Evidence
+from app.selectors.learning.comparison import LEAST_COMPARISONS, Comparison, compare
+from app.selectors.learning.encoding import Encoding, Range
+from app.selectors.learning.forest import Forest
+from app.selectors.learning.hardness import prepared
+from app.selectors.learning.policy import Policy, learn_policy
+from app.selectors.learning.standings import Standings
+from app.stats.arrays import Floats, Ints
+from app.stats.splits import instance_folds
+
+FOLDS = 5
+TREES, TREES_IN_FOLD = 180, 30
+LEAST_INSTANCES = 16
+"""For per-instance choice."""
+WORTH = 0.5
+"""The standard errors, for costs and levels together, by which it must lead the family's best."""
+
+
+@dataclass(frozen=True)
+class PerInstance:
+    encoding: Encoding
+    forest: Forest
+    known: Range
+    choices: tuple[Choice, ...]
+    """One for each column of the forest's scores, then the one for an instance unlike any in the base."""
+
+    def choose(self, features: Floats) -> list[Choice]:
+        column = self.forest.lowest(self.encoding.encode(features))
+        column[self.known.outside(features)] = -1
+        return [self.choices[index] for index in column.tolist()]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What would have been chosen for each row, had its instance not been in the base."""
+
+    standings: Standings
+    best: Ints
+    per_instance: Ints
+
+    def compare(self, chosen: Ints | int, baseline: Ints | int) -> Comparison:
+        sample = self.standings.sample
+        sides = (np.broadcast_to(side, sample.rows) for side in (chosen, baseline))
+        return compare(sample, self.standings.effects, *sides)
+
+
+def fit(evidence: Evidence, seed: int = 0) -> Chooser:
+    random = np.random.default_rng(seed)
+    sample = prepared(evidence, random)
+    if sample is None:
+        return Constant(no_evidence(evidence.default) if evidence.verified is None else _verified(evidence))
+    standings = Standings(sample, evidence.default if evidence.verified is None else evidence.verified)
+    trial = _cross_validated(standings, random)
+    single, incumbent = _single_choice(trial, evidence)
+    if single.configuration is not None:
+        single = replace(single, alternatives=standings.alternatives(single.configuration))
+    lead = trial.compare(trial.per_instance, trial.best)
+    if single.configuration == standings.best and lead.cost_z + lead.level_z <= WORTH:
+        return Constant(single)
+    if incumbent is not None and not trial.compare(trial.per_instance, incumbent).proven:
+        return Constant(single)
+    policy = learn_policy(sample, standings.effects, standings.best, TREES, random)
+    if policy is None:
+        return Constant(single)
+    gain = lead.gain if evidence.default is None else trial.compare(trial.per_instance, evidence.default).gain
+    return _per_instance(standings, policy, gain, single, evidence)
+
+
+def _cross_validated(standings: Standings, random: np.random.Generator) -> Trial:
+    """Everything is learned again in each fold, the shortlist too: the best of many runs is mostly luck."""
+    sample = standings.sample
+    best, per_instance = np.full((2, sample.rows), standings.best)
+    instances = len(np.unique(sample.instance))
+    if instances < LEAST_COMPARISONS:
+        return Trial(standings, best, per_instance)
+    folds = instance_folds(
+        sample.instance, sample.instance[:, None] * 1.0, FOLDS, int(random.integers(2**32))
+    )
+    for fold in range(FOLDS):
+        held = folds == fold
+        rest = Standings(sample.with_cells(~held[sample.row]), standings.incumbent)
+        best[held] = per_instance[held] = rest.best
+        if instances >= LEAST_INSTANCES:
+            policy = learn_policy(rest.sample, rest.effects, rest.best, TREES_IN_FOLD, random)
+            if policy is not None:
+                per_instance[held] = policy.choose(sample.points[held])
+    return Trial(standings, best, per_instance)
+
+
+def _single_choice(trial: Trial, evidence: Evidence) -> tuple[Choice, int | None]:
+    """The best answer that ignores features, and the incumbent that any other answer has to beat."""
+    default, verified, best = evidence.default, evidence.verified, trial.standings.best
+    if verified is not None and (default is None or not trial.compare(default, verified).proven):
+        incumbent, standing = verified, _verified(evidence)
+    elif default is not None:
+        incumbent, standing = default, Choice(default, "default", _why_default(trial, default, verified))
+    else:
+        return Choice(best, "family-best", "It has the lowest expected cost over the whole family."), None
+    if best == incumbent or not trial.compare(trial.best, incumbent).proven:
+        return standing, incumbent
+    if best == default:
+        return Choice(
+            default, "default", "The default now does better than the campaign's winner."
+        ), incumbent
+    rival = "the default" if incumbent == default else "the campaign's winner"
+    reason = (
+        f"The best over the whole family. It beat {rival} on instances that played no part in choosing it."
+    )
+    gain = None if default is None else trial.compare(trial.best, default).gain
+    return Choice(best, "family-best", reason, gain), incumbent
+
+
+def _verified(evidence: Evidence) -> Choice:
+    reason = "A campaign verified it on held-back instances, and nothing has beaten it since."
+    return Choice(evidence.verified, "family-best", reason)
+
+
+def _why_default(trial: Trial, default: int, verified: int | None) -> str:
+    if verified is not None:
+        return "The default now does better than the campaign's winner."
+    if not trial.standings.sample.counts[default]:
+        return "The default has no runs to compare with, so nothing is known to beat it. Report some."
+    return "No other configuration has beaten the default by more than luck."
+
+
+def _per_instance(
+    standings: Standings, policy: Policy, gain: Gain | None, single: Choice, evidence: Evidence
+) -> PerInstance:
+    sample = standings.sample
+    chosen = policy.choose(sample.points)
+    rival = "the family's best" if evidence.default is None else "the default"
+    reason = (
+        f"It did best on instances like this one. The gain is that of choosing by instance, over {rival}."
+    )
+    choices = [
+        Choice(first, "per-instance", reason, gain, standings.alternatives(first, chosen == first))
+        for first in policy.configurations.tolist()
+    ]
+    fallback = "the default" if single.basis == "default" else "the family's best"
+    reason = (
+        f"This instance is far outside the case base, or its features are unknown, so it gets {fallback}."
+    )
+    choices.append(replace(single, reason=reason, gain=None))
+    known = Range.of(evidence.features, evidence.categorical)
+    return PerInstance(sample.encoding, policy.forest(sample), known, tuple(choices))

@@ -1,0 +1,1 @@
+"""The parts that `auto`, `family-best` and exploration learn with. Only growing trees needs scikit-learn."""

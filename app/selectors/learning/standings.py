@@ -1,0 +1,53 @@
+"""The family's best configuration, and those that complement a choice."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from app.selectors.learning.effects import Effects, contenders, cost_table, effects_of
+from app.selectors.learning.sample import Sample
+from app.stats.arrays import Bools, Floats, Ints
+
+ALTERNATIVES = 3
+
+
+@dataclass(frozen=True)
+class Standings:
+    sample: Sample
+    incumbent: int | None
+
+    @cached_property
+    def effects(self) -> Effects:
+        return effects_of(self.sample)
+
+    @cached_property
+    def configurations(self) -> Ints:
+        """The contenders, after the incumbent, so that it wins a tie."""
+        found = contenders(self.sample, self.effects)
+        return found[np.argsort(found != self.incumbent, kind="stable")]
+
+    @cached_property
+    def costs(self) -> Floats:
+        """By row and contender, already weighted."""
+        return cost_table(self.sample, self.effects, self.configurations) * self.sample.row_weight[:, None]
+
+    @cached_property
+    def best(self) -> int:
+        if not len(self.configurations):
+            return int(self.sample.usable.argmax())
+        return int(self.configurations[self.costs.sum(axis=0).argmin()])
+
+    def alternatives(self, first: int, rows: Bools | None = None) -> tuple[int, ...]:
+        """Those that, one after another, most shorten a race against `first` on these rows."""
+        costs = self.costs if rows is None or not rows.any() else self.costs[rows]
+        fastest = costs[:, self.configurations == first].min(axis=1, initial=np.inf)
+        found: list[int] = []
+        while costs.size and len(found) < ALTERNATIVES:
+            raced = np.minimum(costs, fastest[:, None])
+            column = raced.sum(axis=0).argmin()
+            if not (raced[:, column] < fastest).any():
+                break
+            found.append(int(self.configurations[column]))
+            fastest = raced[:, column]
+        return tuple(found)
