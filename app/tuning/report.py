@@ -1,0 +1,94 @@
+"""A search's findings, read from its trials at any moment."""
+
+from collections.abc import Collection
+from typing import Any
+
+from app.domain.values import canonical
+from app.tuning import check
+from app.tuning.check import Comparison
+from app.tuning.history import History
+from app.tuning.ledger import Ledger
+from app.tuning.search import Findings
+
+
+def verdict(ledger: Ledger, history: History) -> Comparison | None:
+    """What the checks so far say, of the configurations in the latest."""
+    checked = [one for one in ledger.latest("checked", []) if canonical(one) not in history.dropped]
+    return check.winner(check.compare(history, checked, ledger.latest("measure", "kpi")))
+
+
+def findings(ledger: Ledger, unseen: Collection[str]) -> Findings:
+    """`unseen` are the instances known to have played no part in choosing."""
+    history = History(ledger.brief, ledger.trials)
+    spent = sum(trial.outcome.seconds for trial in ledger.trials if trial.outcome)
+    details = _search_details(ledger, history) | {"seconds": spent, "runs": len(history.runs)}
+    comparison = verdict(ledger, history)
+    remarks = _remarks(ledger, history, spent)
+    if comparison is None:
+        return Findings(" ".join([_unchecked(history), *remarks]), details=details)
+    fresh = all(instance in unseen for instance in comparison.instances)
+    details["check"] = comparison.report(spent) | {"held_back": fresh}
+    summary = " ".join([*_checked(comparison, fresh), *remarks])
+    if not comparison.verified:
+        return Findings(summary, details=details)
+    if details.get("best") != comparison.configuration:
+        details |= {"best": comparison.configuration, "ablation": []}
+    return Findings(summary, comparison.configuration, comparison.gain, details)
+
+
+def _search_details(ledger: Ledger, history: History) -> dict[str, Any]:
+    trajectory: list[dict[str, Any]] = []
+    for note in (ledger.trials[head].note for head in ledger.heads):
+        if "best" in note and canonical(note["best"]) not in history.dropped:
+            trajectory.append({"seconds": note["clock"], "gain": note["gain"], "configuration": note["best"]})
+    details: dict[str, Any] = {"dropped": list(history.dropped.values())}
+    if trajectory:
+        best = trajectory[-1]["configuration"]
+        others = [one for one in ledger.latest("complements", []) if canonical(one) not in history.dropped]
+        ablation = ledger.latest("ablation") if best == ledger.latest("best") else []
+        details |= {
+            "best": best,
+            "ablation": ablation,
+            "portfolio": [best, *others],
+            "trajectory": trajectory,
+        }
+    return details
+
+
+def _unchecked(history: History) -> str:
+    if history.runs and all(run.failed for run in history.runs):
+        return "Every run failed, so nothing changes. The runs' warnings say why."
+    return "Nothing has been checked against the default, so nothing changes. Raise the budget to go on."
+
+
+def _checked(comparison: Comparison, fresh: bool) -> list[str]:
+    gain, count = comparison.gain, len(comparison.instances)
+    if gain is None:
+        return ["The check had too few runs to tell a gain from luck, so nothing changes. Raise the budget."]
+    on_gap = comparison.measure == "gap"
+    what = "the remaining gap" if on_gap else comparison.history.family.kpi.name
+    where = f"{count} {'held-back ' * fresh}instance{'s' * (count > 1)}"
+    figures = f"{gain.mean:.0%} of {what} (interval {gain.low:.0%} to {gain.high:.0%}) on {where}"
+    if comparison.verified:
+        sentences = [f"Verified: saves {figures}, with fresh seeds."]
+    else:
+        sentences = [f"Nothing was verified to beat the default: the best configuration saved {figures}."]
+    if not fresh:
+        sentences.append("Only the seeds are sure to be fresh, so other instances may gain less.")
+    if on_gap and not comparison.at_cutoff:
+        sentences.append(
+            "Runs did not finish and were stopped short of any cutoff, so the gap says little. "
+            "Give the family a cutoff, and a budget of at least 30 times it."
+        )
+    return sentences
+
+
+def _remarks(ledger: Ledger, history: History, spent: float) -> list[str]:
+    remarks = []
+    if others := len(ledger.latest("complements", [])):
+        remarks.append(f"Parts of the family seem to prefer other settings: the portfolio has {others} more.")
+    if history.dropped:
+        remarks.append(f"Configurations dropped for returning another optimum: {len(history.dropped)}.")
+    if ledger.clock > 0.95 * ledger.brief.budget > spent and not ledger.running:
+        remarks.append(f"The solves are so short that {spent:.3g} s of the budget were enough.")
+    return remarks
