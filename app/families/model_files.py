@@ -30,8 +30,8 @@ def read_model(content: bytes, filename: str | None, limit: int) -> ModelFile:
     model = ModelFile(content, _format(content[:HEAD], where))
     if content.startswith(b"*SENSE:Max") and b"\nOBJSENSE" not in content[:HEAD]:
         raise InvalidInput(
-            "Only a comment says that this model is maximised, so solvers would minimise it. In PuLP, write it "
-            "with writeLP, or with writeMPS(..., with_objsense=True).",
+            "Only a comment says that this model is maximised, so solvers would minimise it. In PuLP, "
+            "write it with writeLP, or with writeMPS(..., with_objsense=True).",
             where,
         )
     if model.format == "lp" and not re.search(rb"\send\s", b"%b\n" % _uncommented(content[-HEAD:]), re.I):

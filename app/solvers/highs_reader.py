@@ -66,7 +66,7 @@ def require_solvable(highs: highspy.Highs) -> None:
 
 
 def _convex(hessian: highspy.HighsHessian, sense: int) -> bool:
-    """A symmetric matrix is positive definite if elimination along its diagonal meets only positive pivots."""
+    """A symmetric matrix is positive definite if elimination on its diagonal meets only positive pivots."""
     from scipy import sparse  # Slow to import, and only a quadratic model needs it.
 
     size = hessian.dim_

@@ -21,7 +21,7 @@ def describe(request: Request) -> dict[str, Any]:
     _, starts, rows, values = highs.getColsEntries(lp.num_col_, np.arange(lp.num_col_, dtype=np.int32))
     nonzeros = highs.getNumNz()
     lower, upper = np.array(lp.row_lower_), np.array(lp.row_upper_)
-    kinds = np.fromiter(map(int, lp.integrality_ or [0] * lp.num_col_), int)
+    kinds = np.array([int(kind) for kind in lp.integrality_] or [0] * lp.num_col_)
     quadratic = np.count_nonzero(highs.getModel().hessian_.value_) if highs.getHessianNumNz() else 0
     structure = Structure(
         values=values[:nonzeros],

@@ -1,6 +1,8 @@
 """A model's structure as arrays, and its features, whichever solver read it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +22,7 @@ EXTRAS = (
     "extra_objectives",
 )
 SAMPLES = ("coefficient", "rhs", "objective", "range", "row_length", "column_length", "tightness")
-STATISTICS = {"mean": np.mean, "sd": np.std, "min": np.min, "max": np.max}
+STATISTICS: dict[str, Callable[[Any], Any]] = {"mean": np.mean, "sd": np.std, "min": np.min, "max": np.max}
 FEATURES = (*SIZES, *EXTRAS, *(f"{sample}_{statistic}" for sample in SAMPLES for statistic in STATISTICS))
 
 

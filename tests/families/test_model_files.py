@@ -16,7 +16,17 @@ from app.solvers.request import SolverError
 from app.solvers.trials import run_trial
 
 LIMIT = 2**24
-LP = b"Maximize\n 2 x + y + 4 b\nSubject To\n c: x + y + 3 b <= 12\n d: x - y = 2\nBounds\n x <= 10\nBinary\n b\nEnd\n"
+LP = b"""Maximize
+ 2 x + y + 4 b
+Subject To
+ c: x + y + 3 b <= 12
+ d: x - y = 2
+Bounds
+ x <= 10
+Binary
+ b
+End
+"""
 MPS = b"NAME\nROWS\n N  obj\n L  c\nCOLUMNS\n    x  obj  -1  c  1\nRHS\n    rhs  c  4\nENDATA\n"
 
 
