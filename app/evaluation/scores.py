@@ -33,7 +33,7 @@ def score(
 
 
 def known(*figures: Floats) -> Bools:
-    return ~np.isnan(figures).any(axis=0)
+    return np.isnan(figures).sum(axis=0) == 0
 
 
 def in_units(costs: Floats, kpi: Kpi) -> Floats:

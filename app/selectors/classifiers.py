@@ -61,7 +61,7 @@ def adapted(title: str, make: Callable[[int, int], Any]) -> Selector:
             reason = "It is most often the best, and nothing tells the instances apart."
             return Constant(Choice(int(np.bincount(labels).argmax()), "family-best", reason))
         # The libraries warn of small classes and early stops, which a sparse base always has.
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(record=True, action="ignore"):
             model = make(len(labels), seed).fit(points, labels)
         return Classifier(index, model, f"The class predicted by {title}, from {len(labels)} instances.")
 

@@ -22,7 +22,8 @@ class Ripper:
         for label in rarer:
             rules = RIPPER(random_state=self.seed)
             rules.fit(_frame(points), labels == label, pos_class=True)
-            self.rules.append((label, rules))
+            if rules.ruleset_.rules:
+                self.rules.append((label, rules))
             points, labels = points[labels != label], labels[labels != label]
         return self
 

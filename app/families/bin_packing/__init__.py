@@ -11,6 +11,7 @@ from app.domain.family import Family, Instance, Kpi
 from app.domain.values import Configuration
 from app.families.bin_packing.heuristics import FEATURES, HEURISTICS, assign, features, usage
 from app.families.problem import Problem
+from app.stats.arrays import Ints
 
 CAPACITY, ITEMS, LONGEST = 128, 100, 64
 MOST_ITEMS, MOST_CAPACITY = 20_000, 10**15
@@ -47,10 +48,13 @@ class BinPacking(Problem):
         return Instance(dict(zip(FEATURES, values, strict=True)), data)
 
     def sample(self, count: int, rng: np.random.Generator) -> list[dict[str, Any]]:
-        """Instances of the paper's size, each with lengths drawn evenly from a range of its own."""
-        low, high = np.sort(rng.integers(1, LONGEST, (2, count, 1), endpoint=True), axis=0)
-        lists = rng.integers(low, high, (count, ITEMS), endpoint=True).tolist()
-        return [{"items": items, "capacity": CAPACITY} for items in lists]
+        return [{"items": items, "capacity": CAPACITY} for items in random_items(count, rng).tolist()]
+
+
+def random_items(count: int, rng: np.random.Generator) -> Ints:
+    """Instances of the paper's size, each with lengths drawn evenly from a range of its own."""
+    low, high = np.sort(rng.integers(1, LONGEST, (2, count, 1), endpoint=True), axis=0)
+    return rng.integers(low, high, (count, ITEMS), endpoint=True)
 
 
 @dataclass(frozen=True)
