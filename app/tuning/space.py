@@ -69,8 +69,7 @@ def dimensions(family: Family, instances: Collection[Features]) -> list[Dimensio
 
 def _kinds(features: Features) -> list[str]:
     """A model counts as a linear integer program unless its features say otherwise."""
-    counts = {name: value for name, value in features.items() if isinstance(value, int | float)}
-    discrete = [counts[name] for name in ("integers", "binaries", "sos", "indicators") if name in counts]
-    quadratic = any(value for name, value in counts.items() if name.startswith("quadratic"))
-    integer = "integers" not in counts or any(discrete)
+    discrete = ("integers", "semi_continuous", "sos_constraints", "general_constraints")
+    quadratic = features.get("quadratic_terms") or features.get("quadratic_constraints")
+    integer = features.get("integers") is None or any(map(features.get, discrete))
     return ["any", "integer" if integer else "continuous", *(["quadratic"] if quadratic else [])]

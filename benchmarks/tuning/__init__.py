@@ -1,0 +1,1 @@
+"""Campaigns beside other tuners, on the same parameters, instances and solver budget."""
