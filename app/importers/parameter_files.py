@@ -47,4 +47,7 @@ def read(text: str, file: str, solver: SolverName) -> Reading:
         else:
             given[parameter.name] = parameter.parse(value, where)
     notes = [f"{file}: left out what is not a search setting: {', '.join(left_out)}."] if left_out else []
-    return Reading(candidates=[split(given, solver, file).configuration], solver=solver, notes=notes)
+    candidate = split(given, solver, file).configuration
+    if not candidate:
+        notes.append(f"{file}: no search setting differs from its default, so there is no candidate.")
+    return Reading(candidates=[candidate] if candidate else [], solver=solver, notes=notes)

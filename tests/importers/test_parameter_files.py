@@ -60,4 +60,4 @@ def test_another_solvers_file_is_refused(reading):
     ],
 )
 def test_outside_files(shared, file, candidate):
-    assert read(shared / "data/solver-files" / file).candidates == [candidate]
+    assert read(shared / "data/solver-files" / file).candidates == [candidate] * bool(candidate)

@@ -1,5 +1,7 @@
 """CSV tables of results: one run in a row, or one column for each algorithm."""
 
+from unicodedata import normalize
+
 from app.domain.errors import InvalidInput
 from app.domain.family import Kpi
 from app.importers.reading import Hints, Reading, common_limit
@@ -11,7 +13,7 @@ from app.importers.tables.runs import Runs
 
 def read(text: str, file: str, hints: Hints) -> Reading:
     notes: list[str] = []
-    columns = grid.columns(text, file, lambda title: is_known(title, hints), notes)
+    columns = grid.columns(normalize("NFC", text), file, lambda title: is_known(title, hints), notes)
     layout = arrange(columns, hints)
     by_algorithm = not layout.kpis and not {"configuration", "status"} & layout.fields.keys()
     algorithms = layout.rest if by_algorithm else []
@@ -19,11 +21,10 @@ def read(text: str, file: str, hints: Hints) -> Reading:
         notes.append(
             f"{file}: read as algorithms: {_titles(algorithms)}. Name any that is a feature with --features."
         )
-    else:
-        if hints.features is None and layout.take_features():
-            notes.append(f"{file}: read as features: {', '.join(layout.features)}.")
-        if layout.rest:
-            notes.append(f"{file}: left out the columns {_titles(layout.rest)}.")
+    elif hints.features is None and layout.take_features():
+        notes.append(f"{file}: read as features: {', '.join(layout.features)}.")
+    if unused := layout.remarks + ([] if by_algorithm else layout.rest):
+        notes.append(f"{file}: left out the columns {_titles(unused)}.")
     if absent := [name for name in hints.features or () if name not in layout.features]:
         notes.append(f"{file}: no column for the features {', '.join(absent)}, so they are unknown.")
     _check(layout, by_algorithm, file)

@@ -32,6 +32,7 @@ KPIS = {
     "nodes": "nodes nodecount",
 }
 TITLES = {title for titles in (*FIELDS.values(), *KPIS.values()) for title in titles.split()}
+REMARKS = re.compile(r"remarks?|notes?|comments?|description|date|timestamp|runid|logfile(path)?")
 UNITS = {
     "s": 1,
     "sec": 1,
@@ -78,6 +79,7 @@ class Layout:
     settings: dict[str, Column] = field(default_factory=dict)
     features: dict[str, Column] = field(default_factory=dict)
     rest: list[Column] = field(default_factory=list)
+    remarks: list[Column] = field(default_factory=list)
 
     def take(self, titles: str) -> Column | None:
         """The column of `rest` with the first of these titles that any has."""
@@ -120,6 +122,8 @@ def arrange(columns: list[Column], hints: Hints) -> Layout:
             layout.kpis[hints.kpi] = column
         elif plain(column.title) in LISTS and column.cells[0].startswith("["):
             layout.fields[plain(column.title)] = column
+        elif REMARKS.fullmatch(plain(column.title)):
+            layout.remarks.append(column)
         else:
             layout.rest.append(column)
     if not layout.solver and not hints.settled:
