@@ -18,6 +18,7 @@ from app.solvers.process import SolverProcess
 from app.solvers.trials import run_trial
 
 SAMPLES = 3
+TYPED_BY_THE_API = ("features", "model")
 SOLVE_SECONDS = 1.0
 
 
@@ -75,10 +76,10 @@ def _instance(problem: Problem, given: Mapping[str, Any]) -> Instance:
 
 
 def _check_refusals(problem: Problem, given: Mapping[str, Any]) -> None:
-    """Requests are checked as far as each field's being a list or an object; the rest is the problem's."""
+    """A request is checked as far as each field's being a list or an object. The rest is the problem's."""
     field = problem.fields[0]
     good = given[field]
-    if not isinstance(good, list | dict):
+    if field in TYPED_BY_THE_API:
         return
     wrong = {"not": "this"}
     for bad in ([], [wrong] * len(good)) if isinstance(good, list) else (wrong, dict.fromkeys(good, wrong)):
