@@ -68,7 +68,9 @@ def _instance(problem: Problem, given: Mapping[str, Any]) -> Instance:
     assert given == untouched, "`instance` must not change what it is given."
     assert set(instance.features) == set(problem.family.features), "Compute just the family's `features`."
     for name, value in instance.features.items():
-        usable = value is None or isinstance(value, str) or (type(value) in (int, float) and math.isfinite(value))
+        usable = (
+            value is None or isinstance(value, str) or (type(value) in (int, float) and math.isfinite(value))
+        )
         assert usable, f"The feature {name!r} must be a finite number, a string or None, not {value!r}."
     assert _through_json(instance.data, "`data`") == instance.data, "`data` must be plain JSON."
     assert problem.instance(untouched) == instance, "`instance` must give the same result each time."

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from app.domain.case import Case
 from app.domain.errors import InvalidInput
 from app.domain.family import Family, SolverName
+from app.domain.values import Configuration
 from app.importers import gurobi_log, parameter_files, tables
 from app.importers.reading import Hints, Reading, add_keys
+from app.solvers.parameters import parameters
 
 __all__ = ["Reading", "read"]
 
@@ -37,7 +40,18 @@ def read(
             f"This {holds}, but the family uses {hints.solver}. Use another family.", str(path)
         )
     add_keys(reading.cases)
+    if family and family.solver:
+        _state_defaults(reading.cases, family.fixed, family.solver)
     return reading
+
+
+def _state_defaults(cases: list[Case], fixed: Configuration, solver: SolverName) -> None:
+    """A log is silent on a parameter at its default, whereas a family takes silence for its fixed value."""
+    defaults = {name: parameters(solver).value({}, name) for name in fixed}
+    for case in cases:
+        if case.source in gurobi_log.SOURCES:
+            unsaid = {name: value for name, value in defaults.items() if name not in case.configuration}
+            case.conditions = parameters(solver).spell(unsaid | case.conditions, "conditions")
 
 
 def _file(path: Path, hints: Hints) -> Reading:

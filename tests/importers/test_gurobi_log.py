@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from app.domain.errors import InvalidInput
+from app.domain.family import Family
 from app.importers import read
 
 STATUSES = {
@@ -126,7 +127,7 @@ def test_a_real_tuning_and_the_solve_after_it(model, log, output):
     assert tuning.baseline.configuration == {"Presolve": 0}
     assert [(case.seed, case.status) for case in tuned[:2]] == [(0, "solved"), (1, "solved")]
     assert len({json.dumps(case.configuration) for case in tuned}) >= tuning.tested >= 1
-    assert {case.source for case in tuned} == {"gurobi-tuner"}
+    assert {case.source for case in tuned} == {"gurobi-tuner-log"}
     assert len(reading.candidates) == model.TuneResultCount - 1
     assert (after.seed, after.configuration) == (77, [*reading.candidates, {"Presolve": 0}][0])
 
@@ -166,6 +167,12 @@ def test_keys_follow_the_content(log, tmp_path):
     again = reading_of((other + OLD_SOLVE * 2).replace("\n", "\r\n"), tmp_path / "copy.out").cases
     assert keys[0] != keys[1]
     assert [case.key for case in again[1:]] == keys
+
+
+def test_a_default_is_not_taken_for_the_familys_fixed_value(log):
+    [alone] = reading_of(OLD_SOLVE, log).cases
+    [case] = read(log, Family("f", solver="gurobi", fixed={"MIPGap": 0.01, "Threads": 1})).cases
+    assert (case.conditions, case.key) == ({"MIPGap": 1e-4, "Threads": 0}, alone.key)
 
 
 def test_other_text_is_refused(log):

@@ -8,6 +8,8 @@ from app.importers.gurobi_log import solve, tuner
 from app.importers.gurobi_log.environment import Environment
 from app.importers.reading import Reading, common_limit
 
+SOURCES = (solve.SOURCE, tuner.SOURCE)
+
 
 def recognises(text: str) -> bool:
     return any(re.search(rf"^[ \t]*{start.pattern}", text, re.M) for start in (solve.START, tuner.START))
@@ -49,5 +51,5 @@ def _add_solve(lines: list[str], environment: Environment, origin: str, reading:
     else:
         instance = solve.fingerprint(lines) or solve.stand_in(lines, environment.model_file)
         case = environment.case(environment.parameters(), solve.result(lines), origin)
-        case.instance, case.source = instance, "gurobi-log"
+        case.instance, case.source = instance, solve.SOURCE
         reading.cases.append(case)

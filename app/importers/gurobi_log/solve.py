@@ -9,6 +9,7 @@ from app.domain.run import Outcome
 from app.domain.values import digest
 from app.importers.gurobi_log.environment import SET, is_between_solves
 
+SOURCE = "gurobi-log"
 START = re.compile(r"Optimize a model with \d+ rows")
 NEXT = re.compile(r"Start tuning|Solving .*(baseline parameter set|random seed)|Computing Irreducible")
 NUMBER = r"[-+]?\d+\.?\d*(?:e[-+]?\d+)?"

@@ -12,6 +12,7 @@ from app.importers.gurobi_log import solve
 from app.importers.gurobi_log.environment import STARTED, Environment, is_between_solves
 from app.importers.reading import ParameterSet, Reading, Tuning
 
+SOURCE = "gurobi-tuner-log"
 START = re.compile(r"Solving models? using baseline parameter set(?: with TimeLimit=([\d.e+]+)s)?")
 HEADING = re.compile(r"(Testing candidate|Baseline|Improved) parameter set")
 RUN = re.compile(r"Solving (.*?) ?(?:\(M..\) )?with random seed #(\d+) *\.\.\. *(.*)")
@@ -50,7 +51,7 @@ def read(lines: list[str], environment: Environment, file: str, first_line: int,
                     # The tuner gives a candidate only as long as it could still win in.
                     given["timelimit"] = str(min(timed.kpi["runtime"], float(given.get("timelimit", "inf"))))
                 case = environment.case(given, timed, f"{file}:{first_line + at}")
-                case.instance, case.source = log.instance(model), "gurobi-tuner"
+                case.instance, case.source = log.instance(model), SOURCE
                 reading.cases.append(case)
 
     def configuration(trials: Trials) -> Configuration:
