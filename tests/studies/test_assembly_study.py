@@ -7,12 +7,19 @@ import pytest
 from app.studies import assembly
 from app.studies.assembly import lab, tables
 from app.studies.assembly.experiment import METHODS, split
+from app.studies.assembly.search import best_within
 
 
 def test_whole_designs_are_held_out_and_never_trained_on():
     held_out, pool = split(100, 20, np.random.default_rng(0))
     assert len(set(held_out // 10)) == 2
     assert sorted([*held_out, *pool]) == list(range(100))
+
+
+def test_finalists_are_those_that_beat_the_default_within_the_budget():
+    steps = [({}, 5, 5), ({"a": 1}, 4, 4), ({"b": 1}, None, 1), ({"c": 1}, 6, 6), ({"d": 1}, 2, 2)]
+    assert best_within(steps, budget=17, cutoff=10) == [{"a": 1}]
+    assert best_within(steps, budget=18, cutoff=10) == [{"d": 1}, {"a": 1}]
 
 
 @pytest.fixture
@@ -54,7 +61,8 @@ def test_robustness_and_portfolio_stability(lines):
 def test_the_study_runs_on_highs_and_repeats_no_solve(tmp_path, monkeypatch):
     result = assembly.run(tmp_path, "tiny")
     assert {line["method"] for line in result["tables"]["Reductions"]} == set(METHODS)
-    default, best = result["tables"]["Case bases"][:2]
+    default, best = result["tables"]["Case bases"][-2:]
+    assert best["configurations"] > 1
     assert 0 < best["PAR-10"] <= default["PAR-10"] <= 10 * result["kpi"]["cutoff"] + 1e-3
     assert (tmp_path / "reduction-par.png").read_bytes().startswith(b"\x89PNG")
 

@@ -1,25 +1,22 @@
 """The study's solves and tuner calls. Each is made once, and then read from the journal."""
 
 import math
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import partial
-from statistics import fmean
 
 import numpy as np
-import orjson
 
 from app.domain.case import Status
 from app.domain.model import ModelFile
 from app.domain.run import Outcome, Trial
-from app.domain.values import Configuration, canonical
+from app.domain.values import Configuration
 from app.families.assembly import Assembly
 from app.solvers.parameters import parameters
 from app.solvers.process import SolverProcess
 from app.solvers.trials import run_trial
 from app.studies.assembly.presets import Preset
+from app.studies.assembly.search import SearchOnly, Step, best_within
 from app.studies.journal import Journal, Progress
-from app.tuning.campaign import Campaign
 from app.tuning.local import run_search
 from app.tuning.search import Brief
 
@@ -66,8 +63,11 @@ class Lab:
 
     def finalists(self, instance: int, budget: float) -> list[Configuration]:
         """The best configurations from tuning this instance alone."""
-        tune = self._own_tuner if self.family.solver == "gurobi" else self._campaign
-        found = self._journal.once(["tuning", instance, budget], partial(tune, instance, budget))
+        if self.family.solver == "gurobi":
+            found = self._journal.once(["tuner", instance, budget], partial(self._tuner, instance, budget))
+        else:
+            steps = self._journal.once(["search", instance], partial(self._search, instance))
+            found = best_within(steps, budget, self.cutoff)
         return found[: self.preset.finalists]
 
     def _pilot(self, progress: Progress) -> float:
@@ -97,19 +97,13 @@ class Lab:
     def _run(self, trial: Trial) -> Outcome:
         return run_trial(self._process, self.family, self._model(trial.instance), trial)
 
-    def _own_tuner(self, instance: int, budget: float) -> list[Configuration]:
+    def _tuner(self, instance: int, budget: float) -> list[Configuration]:
         capped: Configuration = {parameters("gurobi").limits[self.family.kpi.name]: self.cutoff}
         return self._run(Trial(str(instance), capped, 0, None, budget, "study", tuner=True)).finalists
 
-    def _campaign(self, instance: int, budget: float) -> list[Configuration]:
-        """Those that did better than the default, with an unfinished run counted at the cutoff."""
-        brief = Brief(self.family, {str(instance): self._features[instance]}, budget, self._seed + instance)
-        trials = run_search(Campaign(brief), self.family, self._model)
-        values = defaultdict(list)
-        for trial in trials:
-            assert trial.outcome
-            value = self._value(trial.outcome)
-            values[canonical(trial.configuration)].append(self.cutoff if value is None else value)
-        means = {spelling: fmean(own) for spelling, own in values.items()}
-        better = (spelling for spelling in means if means[spelling] < means.get("{}", self.cutoff))
-        return [orjson.loads(spelling) for spelling in sorted(better, key=means.__getitem__)]
+    def _search(self, instance: int) -> list[Step]:
+        """One search at the largest budget. A smaller budget sees only its start."""
+        features = {str(instance): self._features[instance]}
+        brief = Brief(self.family, features, max(self.preset.budgets), self._seed + instance)
+        trials = run_search(SearchOnly(brief), self.family, self._model)
+        return [(t.configuration, self._value(t.outcome), t.outcome.seconds) for t in trials if t.outcome]

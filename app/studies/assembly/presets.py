@@ -32,6 +32,8 @@ _ONE_PERIOD = PLANT.model_dump(mode="json") | {
     "products": {name: {"tasks": product.tasks, "shares": [1]} for name, product in PLANT.products.items()},
 }
 _QUICK = replace(HIGHS, options={"plant": _ONE_PERIOD})
+_ONE_CELL = {"cells": PLANT.cells[:1], "clashes": [], "demand_range": [30, 45], "period_minutes": 1800}
+_TOY = replace(HIGHS, options={"plant": _ONE_PERIOD | _ONE_CELL})
 
 PRESETS = {
     "paper": Preset(
@@ -50,20 +52,20 @@ PRESETS = {
         instances=30,
         held_out=10,
         sizes=(5, 10, 20),
-        budgets=(2, 4, 6),
+        budgets=(4, 8, 12),
         replications=10,
         seeds=2,
         finalists=2,
         members=3,
     ),
     "tiny": Preset(
-        _QUICK,
-        instances=6,
+        _TOY,
+        instances=8,
         held_out=2,
-        sizes=(2, 4),
-        budgets=(0.2, 0.4),
+        sizes=(3, 6),
+        budgets=(0.1, 0.2),
         replications=2,
-        seeds=1,
+        seeds=2,
         finalists=1,
         members=2,
     ),
