@@ -15,6 +15,7 @@ MPS_SECTIONS = {
     b"USERCUTS": "user cuts",
     b"SCENARIOS": "several scenarios",
 }
+TAKEN_FOR_A_HEADING = re.compile(rb"\n[ \t]++(?i:name|objsense)[ \t]")
 LP_PATTERNS = {
     "quadratic constraints": rb"^\s*(subject to|such that|s\.?t\.?)\s(?s:.*?)(?<![\w\]])\[",
     "SOS constraints": rb"^\s*sos\s*$",
@@ -39,6 +40,11 @@ def in_mps(content: bytes) -> list[str]:
         found.append("several objectives")
     if re.search(rb"OBJSENSE[ \t]+MAX\w", head):
         found.append("OBJSENSE MAXIMIZE on one line, which HiGHS minimises (write OBJSENSE MAX)")
+    chosen, first = (re.search(line, head) for line in (rb"\nOBJNAME\s+(\S+)", rb"\n[ \t]+N[ \t]+(\S+)"))
+    if chosen and first and chosen[1] != first[1]:
+        found.append("an OBJNAME that is not the first N row, which HiGHS ignores (move that row up)")
+    if TAKEN_FOR_A_HEADING.search(content, len(head)):
+        found.append("a variable called NAME or OBJSENSE, which HiGHS takes for a heading (rename it)")
     if _semi_integers(content, headings.get(b"BOUNDS", len(content))):
         found.append("semi-integer variables with SC bounds, which HiGHS makes continuous (write an LP file)")
     return list(dict.fromkeys(found))

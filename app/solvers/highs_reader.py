@@ -39,6 +39,8 @@ def read(path: str) -> highspy.Highs:
     if status == highspy.HighsStatus.kError:
         if file.suffix == ".lp" and (found := constructs.in_lp(file.read_bytes())):
             raise Unsupported.naming(found)
+        if any("|value|" in text and "above" in text for text in complaints):
+            raise Unsupported.naming(["coefficients of 1e15 or more"])
         raise SolverError(f"HiGHS cannot read the model as {file.suffix}: {'; '.join(complaints[:3])}")
     # Coefficients below the solver's tolerance are zero to any solver, and are no loss.
     if lost := [text for text in complaints if "ignored" in text and "|value|" not in text]:

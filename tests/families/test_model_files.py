@@ -159,6 +159,9 @@ def test_semi_integers_are_solved_or_refused(process, tmp_path):
     ("content", "message"),
     [
         (MPS.replace(b"ROWS", b"OBJSENSE MAXIMIZE\nROWS"), "OBJSENSE MAX"),
+        (MPS.replace(b"ROWS\n", b"OBJNAME obj\nROWS\n N  other\n"), "OBJNAME"),
+        (MPS.replace(b" x ", b" name "), "variable called NAME"),
+        (MPS.replace(b"c  1", b"c  1e16"), "1e15 or more"),
         (LP.replace(b" x ", b" x[1,2] "), "square brackets"),
         (LP.replace(b"4 b", b"[ - 2 b^2 ] / 2"), "quadratic objective together with integer"),
         (b"Maximize\n [ 2 x * y ] / 2\nSubject To\n x + y <= 4\nEnd", "not convex"),

@@ -89,7 +89,12 @@ class Highs:
             raise ValueError(f"HiGHS {self.version} refuses {name} = {value}.")
 
     def write(self, path: str) -> None:
+        if hasattr(self.model, "getNumLinearObjectives") and self.model.getNumLinearObjectives():
+            raise ValueError("HiGHS cannot write several objectives to a file. Give `features` instead.")
+        talks = self.model.getOptionValue("output_flag")[1]
+        self.set("output_flag", False)
         self.model.writeModel(path)
+        self.set("output_flag", talks)
 
     def run(self) -> None:
         start = time.perf_counter()
