@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from app.domain.case import Status
 from app.domain.family import Instance
-from app.domain.values import Configuration
+from app.domain.values import Configuration, digest
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +30,19 @@ class Entry:
     source: str
     warnings: list[str]
     key: str | None = None
-    origin: str | None = None
-    """Where it stood in the input, for error messages."""
+    origin: str = ""
+    """Where it stood in the input, as a prefix for a field's name in error messages."""
     batch: str | None = None
     """The import or the job that brought it."""
     created: float | None = None
     id: int | None = None
+    digest: str = ""
+    """Of the case as it was first told, to know a repeat of its key from a clash."""
+
+    def __post_init__(self) -> None:
+        if not self.digest:
+            measured = (self.status, self.kpi, self.seed, self.cutoff)
+            self.digest = digest((self.instance.key, self.configuration, self.context, *measured))
 
 
 def newest(versions: Iterable[str | None]) -> str | None:

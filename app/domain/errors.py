@@ -12,6 +12,10 @@ class TunebaseError(Exception):
         self.message = message
         self.field = field
 
+    def within(self, prefix: str) -> "TunebaseError":
+        """The same error, for a field that lies inside something larger."""
+        return type(self)(self.message, f"{prefix}{self.field or ''}".rstrip(".: "))
+
     def __str__(self) -> str:
         return f"{self.field}: {self.message}" if self.field else self.message
 

@@ -48,7 +48,3 @@ class Job:
     finished: float | None = None
     error: str | None = None
     findings: dict[str, Any] | None = None
-
-    @property
-    def progress(self) -> float:
-        return 1.0 if self.status == JobStatus.DONE else min(self.spent / self.budget, 0.99)

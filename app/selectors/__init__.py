@@ -18,8 +18,12 @@ SELECTORS = {
 }
 
 
-def selector(name: str) -> Selector:
+def check_name(name: str) -> None:
     if name not in SELECTORS:
         hint = did_you_mean(name, SELECTORS) or f" Choose from {', '.join(SELECTORS)}."
         raise InvalidInput(f"There is no selector {name!r}.{hint}", "selector")
+
+
+def selector(name: str) -> Selector:
+    check_name(name)
     return resolve_name(SELECTORS[name])

@@ -27,27 +27,27 @@ def of_neighbour(configuration: int, distance: float) -> Choice:
 
 
 def best_cells(evidence: Evidence) -> Ints:
-    """For each instance on which some run finished, its cheapest cell in its most relevant context.
+    """For each instance on which some run finished, its best cell. On a tie the default wins.
 
-    A configuration that never finished there cannot win. On a tie the default does.
+    Only runs of one context compare, so the cell comes from one row: a row in which configurations met
+    before a lone run, the most current of those, and then the context nearest the family's own.
     """
-    cells = evidence.cells
-    pair = cells.row * evidence.configurations + cells.configuration
-    finished = ~evidence.censored & ~evidence.penalised
-    usable = np.flatnonzero(
-        np.isin(pair, (evidence.row * evidence.configurations + evidence.configuration)[finished])
-    )
+    cells, count = evidence.cells, evidence.configurations
+    finished = (evidence.row * count + evidence.configuration)[~evidence.censored & ~evidence.penalised]
+    usable = np.flatnonzero(np.isin(cells.row * count + cells.configuration, finished))
     row, configuration = cells.row[usable], cells.configuration[usable]
+    current = np.zeros(len(evidence.features))
+    np.maximum.at(current, evidence.row, evidence.weight)
+    merit = current * (np.bincount(cells.row, minlength=len(current)) > 1)
     instance = evidence.instance[row]
-    keys = (
-        configuration,
-        configuration != evidence.default,
-        cells.cost[usable],
-        evidence.context[row],
-        instance,
-    )
-    order = np.lexsort(keys)
+    within_row = (configuration, configuration != evidence.default, cells.cost[usable])
+    order = np.lexsort((*within_row, evidence.context[row], -merit[row], instance))
     return usable[order[np.unique(instance[order], return_index=True)[1]]]
+
+
+def by_content(features: Floats, configuration: Ints) -> Ints:
+    """An order for instances in which ties in distance do not depend on the order of arrival."""
+    return np.lexsort((configuration, *features.T))
 
 
 def fit(evidence: Evidence, seed: int = 0) -> Chooser:
@@ -55,6 +55,5 @@ def fit(evidence: Evidence, seed: int = 0) -> Chooser:
     if not len(best):
         return Constant(no_evidence(evidence.default))
     features, configuration = evidence.features[evidence.cells.row[best]], evidence.cells.configuration[best]
-    # Equally near instances are then told apart by their content, not by the order they came in.
-    order = np.lexsort((configuration, *features.T))
+    order = by_content(features, configuration)
     return Nearest(Index(features[order], evidence.categorical, evidence.scaled), configuration[order])

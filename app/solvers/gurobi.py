@@ -80,13 +80,19 @@ def solve(request: Request) -> Outcome:
         kpi = {name: value for name, value in measured.items() if abs(value) < GRB.INFINITY}
         violation = getattr(model, "MaxVio", 0.0)
         solution = model.getVars() if request.values and model.SolCount else []
+        runtime = model.Runtime
+        values = {variable.VarName: variable.X for variable in solution if abs(variable.X) > 1e-9}
+        if model.Status == GRB.INF_OR_UNBD:
+            # Presolve cannot tell which. This second solve is for the status alone.
+            model.Params.DualReductions = 0
+            model.optimize()
         return Outcome(
             STATUSES.get(model.Status, Status.FAILED),
-            {"runtime": model.Runtime, "cpu": cpu, **kpi},
-            min(cpu, model.Runtime),
+            {"runtime": runtime, "cpu": cpu, **kpi},
+            min(cpu, runtime),
             VERSION,
             [f"The solution violates the model by {violation:.2g}."] if violation > VIOLATION else [],
-            {variable.VarName: variable.X for variable in solution if abs(variable.X) > 1e-9},
+            values,
         )
 
 

@@ -2,15 +2,14 @@
 
 import math
 import time
-from pathlib import Path
-from typing import Any
 
 import highspy
 from highspy import HighsModelStatus as Model
 
 from app.domain.case import Status
 from app.domain.run import Outcome
-from app.solvers.request import Request, SolverError
+from app.solvers import highs_reader
+from app.solvers.request import Request
 
 STATUSES = {
     Model.kOptimal: Status.SOLVED,
@@ -33,21 +32,8 @@ _slowdown = 1.0
 
 def opened(request: Request) -> highspy.Highs:
     """The request's model with its settings applied, or an error that says what HiGHS objects to."""
-    highs = highspy.Highs()
-    complaints: list[str] = []
-
-    def listen(event: Any) -> None:
-        if event.message.startswith(("ERROR", "WARNING")):
-            complaints.append(event.message.split(":", 1)[-1].strip().replace(request.path, "the file"))
-
-    highs.setOptionValue("log_to_console", False)
-    highs.cbLogging.subscribe(listen)
-    if highs.readModel(request.path) == highspy.HighsStatus.kError:
-        raise SolverError(
-            f"HiGHS cannot read the model as {Path(request.path).suffix}: {'; '.join(complaints)}"
-        )
-    highs.cbLogging.unsubscribe(listen)
-    highs.setOptionValue("output_flag", False)
+    highs = highs_reader.read(request.path)
+    highs_reader.require_solvable(highs)
     for name, value in request.settings.items():
         if highs.setOptionValue(name, value) == highspy.HighsStatus.kError:  # type: ignore[arg-type]
             raise ValueError(f"This build of HiGHS refuses {name} = {value}.")
@@ -70,7 +56,8 @@ def solve(request: Request) -> Outcome:
         _slowdown = min(max(runtime / cpu, 1.0), 8.0)
 
     info = highs.getInfo()
-    feasible = info.primal_solution_status == highspy.kSolutionStatusFeasible
+    status = STATUSES.get(highs.getModelStatus(), Status.FAILED)
+    feasible = info.primal_solution_status == highspy.kSolutionStatusFeasible and status != Status.UNBOUNDED
     kpi = {"runtime": runtime, "cpu": cpu}
     if feasible:
         kpi["objective"] = info.objective_function_value
@@ -82,7 +69,7 @@ def solve(request: Request) -> Outcome:
         else ()
     )
     return Outcome(
-        STATUSES.get(highs.getModelStatus(), Status.FAILED),
+        status,
         {name: value for name, value in kpi.items() if math.isfinite(value)},
         min(cpu, runtime),
         highs.version(),

@@ -39,7 +39,9 @@ def run_trial(
         limits["runtime" if trial.tuner or family.fixed.get(table.threads) != 1 else "cpu"] = trial.seconds
     if trial.cap is not None and family.kpi.name in table.limits:
         limits[family.kpi.name] = min(trial.cap, limits.get(family.kpi.name, math.inf))
-    settings = {**trial.configuration, **family.fixed, table.seed: trial.seed}
+    # The last gate: whatever was stored, only search settings and the family's own reach a solver.
+    search = table.of_role(table.spell(trial.configuration, "configuration"), "search")
+    settings = {**search, **table.spell(family.fixed, "fixed"), table.seed: trial.seed}
     request = Request(process.place(model), settings, limits, values)
     function = f"app.solvers.{family.solver}:{'tune' if trial.tuner else 'solve'}"
     seconds = min((limit for name, limit in limits.items() if name != "work"), default=math.inf)

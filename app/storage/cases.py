@@ -2,17 +2,17 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from secrets import token_hex
 from typing import Any
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, Row, Select, Table, delete, exists, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, Table, delete, exists, select, update
 
 from app.domain.case import Status
 from app.domain.entry import Context, Entry, newest
 from app.domain.errors import Conflict
-from app.domain.values import canonical, digest
+from app.domain.values import Configuration, canonical, digest
 from app.storage import families, instances, tables
 from app.storage.families import FamilyRecord
 from app.storage.rows import append, by_keys, chunks, dump
@@ -37,12 +37,11 @@ def add(connection: Connection, record: FamilyRecord, entries: Sequence[Entry]) 
     digests = {key: row.digest for key, row in stored.items()}
     fresh = []
     for key, entry, instance_id in zip(keys, entries, instance_ids, strict=True):
-        content = _digest(entry)
         if key not in digests:
-            digests[key] = content
+            digests[key] = entry.digest
             fresh.append((key, entry, instance_id))
-        elif digests[key] != content:
-            field = f"{entry.origin}.key" if entry.origin else "key"
+        elif digests[key] != entry.digest:
+            field = f"{entry.origin}key"
             raise Conflict(
                 f"The key {key!r} already belongs to a case with other content. Use a new key.", field
             )
@@ -53,13 +52,9 @@ def add(connection: Connection, record: FamilyRecord, entries: Sequence[Entry]) 
         settings = _intern(
             connection, configurations, record.id, [entry.configuration for _, entry, _ in fresh]
         )
-        versioned = [_versioned(entry.context, record.solver_version) for _, entry, _ in fresh]
-        circumstances = _intern(connection, contexts, record.id, versioned)
+        circumstances = _intern(connection, contexts, record.id, [entry.context for _, entry, _ in fresh])
         rows = [
-            (record.id, key, instance_id, configuration_id, context_id, entry.status.value)
-            + (entry.kpi.get(record.family.kpi.name), entry.kpi.get("objective"), dump(entry.kpi))
-            + (entry.seed, entry.cutoff, entry.source, dump(entry.warnings) if entry.warnings else None)
-            + (digests[key], entry.batch, entry.created or now)
+            (record.id, key, instance_id, configuration_id, context_id, *_measured(record, entry, now))
             for (key, entry, instance_id), configuration_id, context_id in zip(
                 fresh, settings, circumstances, strict=True
             )
@@ -72,14 +67,21 @@ def add(connection: Connection, record: FamilyRecord, entries: Sequence[Entry]) 
     return Added([ids[key] for key in keys], len(fresh))
 
 
-def _digest(entry: Entry) -> str:
-    """Of what was measured. The solver version is left out: its default changes with time."""
-    measured = (entry.status, entry.kpi, entry.seed, entry.cutoff)
-    return digest((entry.instance.key, entry.configuration, entry.context.conditions, *measured))
-
-
-def _versioned(context: Context, version: str | None) -> Context:
-    return context if context.solver_version or not version else replace(context, solver_version=version)
+def _measured(record: FamilyRecord, entry: Entry, now: float) -> tuple[Any, ...]:
+    """The columns from `status` on."""
+    return (
+        entry.status.value,
+        entry.kpi.get(record.family.kpi.name),
+        entry.kpi.get("objective"),
+        dump(entry.kpi),
+        entry.seed,
+        entry.cutoff,
+        entry.source,
+        dump(entry.warnings) if entry.warnings else None,
+        entry.digest,
+        entry.batch,
+        entry.created or now,
+    )
 
 
 def _intern(connection: Connection, table: Table, family_id: int, values: Sequence[Any]) -> list[int]:
@@ -95,7 +97,7 @@ def _intern(connection: Connection, table: Table, family_id: int, values: Sequen
 
 
 def _whole() -> Select:
-    own = (column for column in cases.c if column.name not in ("value", "objective", "digest"))
+    own = (column for column in cases.c if column.name not in ("value", "objective"))
     return (
         select(*own, *tables.instances.c["name", "features", "data"])
         .add_columns(configurations.c.content.label("configuration"), contexts.c.content.label("context"))
@@ -120,6 +122,7 @@ def _entry(row: Row) -> Entry:
         batch=row.batch,
         created=row.created,
         id=row.id,
+        digest=row.digest,
     )
 
 
@@ -142,6 +145,17 @@ def latest(connection: Connection, family_id: int, most: int) -> list[Entry]:
     """In the order in which they were stored."""
     query = _whole().where(cases.c.family_id == family_id).order_by(cases.c.id.desc()).limit(most)
     return [_entry(row) for row in reversed(connection.execute(query).all())]
+
+
+def restate_conditions(connection: Connection, record: FamilyRecord, assumed: Configuration) -> None:
+    """Write into every context the settings that it left unsaid, before the family stops assuming them."""
+    for row in connection.execute(select(contexts).where(contexts.c.family_id == record.id)).all():
+        context = orjson.loads(row.content)
+        text = canonical(context | {"conditions": assumed | context["conditions"]})
+        # Two contexts may now be equal, and keys are unique.
+        connection.execute(
+            update(contexts).where(contexts.c.id == row.id).values(content=text, key=token_hex(16))
+        )
 
 
 def family_of(connection: Connection, case_id: int) -> str | None:

@@ -50,8 +50,8 @@ def contexts(connection: Connection, family_id: int, after: int) -> Iterator[Seq
 
 _CASE = (
     *tables.cases.c["instance_id", "configuration_id", "context_id"],
-    case({status.value: code for code, status in enumerate(STATUSES)}, tables.cases.c.status),
-    case({source: code for code, source in enumerate(SOURCES)}, tables.cases.c.source, else_=-1),
+    case({status.value: code for code, status in enumerate(STATUSES)}, value=tables.cases.c.status),
+    case({source: code for code, source in enumerate(SOURCES)}, value=tables.cases.c.source, else_=-1),
     *tables.cases.c["value", "objective", "cutoff", "created"],
 )
 

@@ -24,7 +24,7 @@ def _columns(instance: Instance, content: str | None) -> dict[str, str | None]:
 
 
 def intern(
-    connection: Connection, family_id: int, given: Sequence[tuple[Instance, str | None]]
+    connection: Connection, family_id: int, given: Sequence[tuple[Instance, str]]
 ) -> tuple[list[int], int]:
     """The id of each (instance, origin), and how many were new. Needs the family's lock.
 
@@ -41,7 +41,7 @@ def intern(
         if content and before and content != before:
             raise Conflict(
                 f"The instance {instance.name!r} is already known with other content. Give this one its own name.",
-                f"{origin}.instance" if origin else "instance",
+                f"{origin}instance",
             )
         if key not in contents or (content and not before):
             contents[key], written[key] = content, instance

@@ -1,0 +1,1 @@
+"""Each family held in memory, so that a recommendation needs neither training nor the database."""
