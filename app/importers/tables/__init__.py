@@ -26,7 +26,8 @@ def read(text: str, file: str, hints: Hints) -> Reading:
     if unused := layout.remarks + ([] if by_algorithm else layout.rest):
         notes.append(f"{file}: left out the columns {_titles(unused)}.")
     if absent := [name for name in hints.features or () if name not in layout.features]:
-        notes.append(f"{file}: no column for the features {', '.join(absent)}, so they are unknown.")
+        named = ", ".join(absent[:5]) + (f" and {len(absent) - 5} more" if absent[5:] else "")
+        notes.append(f"{file}: no column for the features {named}, so they are unknown.")
     _check(layout, by_algorithm, file)
 
     kpi = hints.kpi or _kpi(layout)
