@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, MultipleLocator, PercentFormatter
 
 from app.families.bin_packing.heuristics import HEURISTICS
 from app.stats.arrays import Floats
@@ -38,7 +38,7 @@ def box_plots(trials: pd.DataFrame, test: Instances, percent: int) -> Figure:
     panels[0].invert_yaxis()
     figure.supxlabel("Dashed: the best heuristic's median. Outliers are not drawn.", size=9, color="dimgrey")
     figure.suptitle(
-        f"{percent}% of training runs missing at random" if percent else "No training runs missing"
+        f"{percent}% of training runs missing by chance" if percent else "No training runs missing"
     )
     return figure
 
@@ -59,6 +59,7 @@ def decline(trials: pd.DataFrame, test: Instances) -> Figure:
         axes.xaxis.set_major_formatter(PercentFormatter(decimals=0))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=1))
         axes.grid(axis="y")
+    panels[0].yaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
     panels[0].set_ylabel("Mean bin usage on the test set")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     figure.suptitle("Bin usage as training runs go missing")
@@ -81,6 +82,7 @@ def _boxes(axes: Axes, samples: list[Floats], colours: list[str]) -> None:
     )
     for box, colour in zip(drawn["boxes"], colours, strict=True):
         box.set(facecolor=colour, edgecolor="none", alpha=0.8)
+    axes.xaxis.set_major_locator(MultipleLocator(0.05))
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
