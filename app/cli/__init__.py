@@ -4,7 +4,20 @@ import sys
 
 import typer
 
-from app.cli import demo, evaluate, family, job, processes, recommend, solve, study, token, transfer, tune
+from app.cli import (
+    demo,
+    evaluate,
+    exporting,
+    family,
+    importing,
+    job,
+    processes,
+    recommend,
+    solve,
+    study,
+    token,
+    tune,
+)
 from app.cli.output import note
 from app.domain.errors import TunebaseError
 
@@ -25,8 +38,8 @@ for command in (
     evaluate.evaluate,
 ):
     commands.command()(command)
-commands.command("import")(transfer.import_)
-commands.command()(transfer.export)
+commands.command("import")(importing.import_)
+commands.command()(exporting.export)
 commands.command()(study.study)
 commands.add_typer(family.commands, name="family")
 commands.add_typer(job.commands, name="job")
