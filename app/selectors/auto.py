@@ -7,21 +7,17 @@ import numpy as np
 from app.domain.gain import Gain
 from app.selectors.contract import Choice, Chooser, Constant, no_evidence
 from app.selectors.evidence import Evidence
-from app.selectors.learning.comparison import LEAST_COMPARISONS, Comparison, compare
 from app.selectors.learning.encoding import Encoding, Range
 from app.selectors.learning.forest import Forest
 from app.selectors.learning.hardness import prepared
 from app.selectors.learning.policy import Policy, learn_policy
 from app.selectors.learning.standings import Standings
-from app.stats.arrays import Floats, Ints
-from app.stats.splits import instance_folds
+from app.selectors.learning.trial import Trial, cross_validated
+from app.stats.arrays import Floats
 
-FOLDS = 5
-TREES, TREES_IN_FOLD = 180, 30
-LEAST_INSTANCES = 16
-"""For per-instance choice."""
+TREES = 240
 WORTH = 0.5
-"""The standard errors, for costs and levels together, by which it must lead the family's best."""
+"""The standard errors, for costs and levels together, by which per-instance choice must lead the family's best."""
 
 
 @dataclass(frozen=True)
@@ -38,27 +34,13 @@ class PerInstance:
         return [self.choices[index] for index in column.tolist()]
 
 
-@dataclass(frozen=True)
-class Trial:
-    """What would have been chosen for each row, had its instance not been in the base."""
-
-    standings: Standings
-    best: Ints
-    per_instance: Ints
-
-    def compare(self, chosen: Ints | int, baseline: Ints | int) -> Comparison:
-        sample = self.standings.sample
-        sides = (np.broadcast_to(side, sample.rows) for side in (chosen, baseline))
-        return compare(sample, self.standings.effects, *sides)
-
-
 def fit(evidence: Evidence, seed: int = 0) -> Chooser:
     random = np.random.default_rng(seed)
     sample = prepared(evidence, random)
     if sample is None:
         return Constant(no_evidence(evidence.default) if evidence.verified is None else _verified(evidence))
     standings = Standings(sample, evidence.default if evidence.verified is None else evidence.verified)
-    trial = _cross_validated(standings, random)
+    trial = cross_validated(standings, random)
     single, incumbent = _single_choice(trial, evidence)
     if single.configuration is not None:
         single = replace(single, alternatives=standings.alternatives(single.configuration))
@@ -71,28 +53,7 @@ def fit(evidence: Evidence, seed: int = 0) -> Chooser:
     if policy is None:
         return Constant(single)
     gain = lead.gain if evidence.default is None else trial.compare(trial.per_instance, evidence.default).gain
-    return _per_instance(standings, policy, gain, single, evidence)
-
-
-def _cross_validated(standings: Standings, random: np.random.Generator) -> Trial:
-    """Everything is learned again in each fold, the shortlist too: the best of many runs is mostly luck."""
-    sample = standings.sample
-    best, per_instance = np.full((2, sample.rows), standings.best)
-    instances = len(np.unique(sample.instance))
-    if instances < LEAST_COMPARISONS:
-        return Trial(standings, best, per_instance)
-    folds = instance_folds(
-        sample.instance, sample.instance[:, None] * 1.0, FOLDS, int(random.integers(2**32))
-    )
-    for fold in range(FOLDS):
-        held = folds == fold
-        rest = Standings(sample.with_cells(~held[sample.row]), standings.incumbent)
-        best[held] = per_instance[held] = rest.best
-        if instances >= LEAST_INSTANCES:
-            policy = learn_policy(rest.sample, rest.effects, rest.best, TREES_IN_FOLD, random)
-            if policy is not None:
-                per_instance[held] = policy.choose(sample.points[held])
-    return Trial(standings, best, per_instance)
+    return _per_instance(trial, policy, gain, single, evidence)
 
 
 def _single_choice(trial: Trial, evidence: Evidence) -> tuple[Choice, int | None]:
@@ -132,10 +93,10 @@ def _why_default(trial: Trial, default: int, verified: int | None) -> str:
 
 
 def _per_instance(
-    standings: Standings, policy: Policy, gain: Gain | None, single: Choice, evidence: Evidence
+    trial: Trial, policy: Policy, gain: Gain | None, single: Choice, evidence: Evidence
 ) -> PerInstance:
+    standings, chosen = trial.standings, trial.per_instance
     sample = standings.sample
-    chosen = policy.choose(sample.points)
     rival = "the family's best" if evidence.default is None else "the default"
     reason = (
         f"It did best on instances like this one. The gain is that of choosing by instance, over {rival}."
@@ -150,4 +111,4 @@ def _per_instance(
     )
     choices.append(replace(single, reason=reason, gain=None))
     known = Range.of(evidence.features, evidence.categorical)
-    return PerInstance(sample.encoding, policy.forest(sample), known, tuple(choices))
+    return PerInstance(sample.encoding, policy.forest(sample, trial.blend), known, tuple(choices))

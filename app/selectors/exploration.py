@@ -18,8 +18,8 @@ CONTROL = 0.25
 SURPRISE = 0.35
 """How far, in levels, a configuration with no runs may lie from the average one."""
 ENOUGH_ROWS = 100
-HOPELESS = 1.645
-"""A candidate this many standard errors behind what is served is no longer tried."""
+WORTHWHILE = 0.1
+"""The least saving, in levels (so about 10% of the cost), that is worth looking for."""
 
 
 @dataclass(frozen=True)
@@ -34,20 +34,24 @@ class Explorer:
         """What to run in place of `served`, for at most `share` of requests; otherwise None.
 
         The draw ignores the instance, which is what makes its runs fair to compare. Each candidate is
-        tried as often as it is likely to be the best of them (Thompson sampling).
+        tried as often as it is likely to be the best (Thompson sampling), so trials die out as hope does.
         """
         lot = random.random()
         if lot >= share:
             return None
         if lot < CONTROL * share and self.default is not None and served != self.default:
             return self.default, "control"
-        hopeful = self.candidates[self.candidates != served]
-        if served is not None and served < len(self.effect):
-            behind = self.effect[hopeful] - self.effect[served]
-            hopeful = hopeful[behind < HOPELESS * np.hypot(self.error[hopeful], self.error[served])]
-        if not len(hopeful):
+        rivals = self.candidates[self.candidates != served]
+        if not len(rivals):
             return None
-        return int(hopeful[random.normal(self.effect[hopeful], self.error[hopeful]).argmin()]), "candidate"
+        guess = random.normal(self.effect[rivals], self.error[rivals])
+        if (
+            served is not None
+            and served < len(self.effect)
+            and guess.min() > self.effect[served] - WORTHWHILE
+        ):
+            return None
+        return int(rivals[guess.argmin()]), "candidate"
 
 
 def fit(evidence: Evidence, candidates: Sequence[int]) -> Explorer:

@@ -8,14 +8,16 @@ from scipy.special import ndtri, stdtr
 from app.domain.gain import Gain
 from app.selectors.learning.effects import Effects
 from app.selectors.learning.sample import Sample
-from app.stats.arrays import Floats, Ints
+from app.stats.arrays import Bools, Floats, Ints
 from app.stats.intervals import paired_gain
 
 MATCHED = 6
 """Rows that hold only one of the two choices are compared in groups of this many, of like hardness."""
 LEAST_COMPARISONS = 5
-LUCK = 2.6
+LUCK = 2.9
 """In standard errors. Above the usual 2, because several tests are made and folds share their training."""
+WIDENED = 0.98
+"""The nominal level at which a cross-validated interval covers about 95% of the time."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def compare(sample: Sample, effects: Effects, chosen: Ints, baseline: Ints) -> C
     )
     agreed = agreed[agreed != 0] * sample.row_weight[~differ].sum() / (sample.weight[same].sum() or 1)
     totals = costs * weight * sample.row_weight[differ].sum() / weight.sum()
-    gain = paired_gain(np.append(totals[0], agreed), np.append(totals[1], agreed))
+    gain = paired_gain(np.append(totals[0], agreed), np.append(totals[1], agreed), WIDENED)
     return Comparison(gain, _z(costs[0] - costs[1], weight), _z(saved, weight))
 
 
@@ -79,7 +81,7 @@ def _grouped(sample: Sample, effects: Effects, cells: Ints) -> tuple[Ints, Float
     return group, sample.level[cells] - expected + typical, paired.astype(float)
 
 
-def _precision(saved: Floats, weight: Floats, paired: np.ndarray) -> Floats:
+def _precision(saved: Floats, weight: Floats, paired: Bools) -> Floats:
     """Matched groups count for less than pairs, by as much as they are noisier."""
     if min(paired.sum(), (~paired).sum()) < LEAST_COMPARISONS:
         return np.ones(len(saved))

@@ -8,15 +8,19 @@ from app.selectors.learning.effects import Effects, contenders
 from app.selectors.learning.filling import Filler
 from app.selectors.learning.forest import Forest
 from app.selectors.learning.sample import Sample
-from app.selectors.learning.trees import Neighbours, Tree, grow, leaves
+from app.selectors.learning.smoothing import versions
+from app.selectors.learning.trees import Neighbours, Tree, extra_trees, leaves, random_forest
 from app.stats.arrays import Floats, Ints
 
 LEAST_ROWS = 5
 """A configuration needs runs on this many rows to be chosen by instance."""
-LEVEL_SHARE = 0.4
-"""The weight of levels beside costs in a choice. Costs are what counts, but levels are less noisy."""
+LEVEL_SHARE = 0.15
+NEAR = 0.35
+"""Levels this close count as partly tied."""
 MOST_TARGETS = 10
 MOST_LEAVES = 400
+ROUNDS = (0.2, 0.3, 0.5)
+"""Where runs are missing, the trees are grown in these shares, each on a better fill."""
 REFILLS = 3
 
 
@@ -24,14 +28,18 @@ REFILLS = 3
 class Policy:
     configurations: Ints
     trees: list[Tree]
-    scores: Floats
-    """For each node and configuration. Lower is better."""
+    neighbours: Neighbours
+    tables: Floats
+    """Scores by row, configuration and degree of smoothing. Lower is better."""
 
-    def choose(self, points: Floats) -> Ints:
-        return self.configurations[(leaves(self.trees, points) @ self.scores).argmin(axis=1)]
+    def scores(self, points: Floats) -> Floats:
+        """As `tables`, for new rows."""
+        means = self.neighbours.leaf_means(self.tables.reshape(len(self.tables), -1))
+        return (leaves(self.trees, points) @ means).reshape(-1, *self.tables.shape[1:]) / len(self.trees)
 
-    def forest(self, sample: Sample) -> Forest:
-        return Forest.of(self.trees, self.scores, sample.points, sample.encoding.encode(sample.features))
+    def forest(self, sample: Sample, blend: Floats) -> Forest:
+        scores = self.neighbours.leaf_means(self.tables @ blend)
+        return Forest.of(self.trees, scores, sample.points, sample.encoding.encode(sample.features))
 
 
 def learn_policy(
@@ -42,48 +50,67 @@ def learn_policy(
     if len(configurations) < 2 or not sample.points.size:
         return None
     sample = sample.with_cells(np.isin(sample.configuration, configurations))
-    level, weight = sample.table(configurations), sample.row_weight
-    seen = ~np.isnan(level)
+    level = sample.table(configurations)
     cost = sample.scale.steady(sample.scale.cost(level))
-    units = LEVEL_SHARE / (np.nanstd(level) or 1), 1 / (np.nanstd(cost) or 1)
-    score = units[0] * level + units[1] * cost
-    leaf = max(2, round(0.4 / seen.mean()), sample.rows // MOST_LEAVES)
-
-    def grown(count: int) -> list[Tree]:
-        return grow(sample.points, _targets(level, score), weight, count, min(leaf, 20), random)
-
+    seen, level_unit, cost_unit = ~np.isnan(level), np.nanstd(level) or 1.0, np.nanstd(cost) or 1.0
     if seen.all():
-        trees = grown(count)
-        return Policy(configurations, trees, Neighbours(trees, sample.points, weight).leaf_means(score))
-
-    filler = Filler(seen)
-    guess = sample.hardness[:, None] + effects.mean[configurations]
-    level = filler.filled(level, guess)
-    guess = units[0] * guess + units[1] * sample.scale.steady(sample.scale.plausible_cost(guess))
-    score = filler.filled(score, guess + np.where(seen, score - guess, 0).sum() / seen.sum())
-    trees = []
-    for share in (count // 3, count - count // 3):
-        trees += grown(share)
-        neighbours = Neighbours(trees, sample.points, weight)
-        for _ in range(REFILLS):
-            level, score = (filler.filled(table, neighbours.around(table)) for table in (level, score))
-    score += ~seen * units[0] * effects.doubt[configurations] * DOUBT
+        trees = _grown(sample, level, cost, count, random)
+        neighbours = Neighbours(trees, sample.points, sample.row_weight)
+    else:
+        guess = sample.hardness[:, None] + effects.mean[configurations]
+        trees, neighbours, level, cost = _grown_and_filled(sample, level, cost, guess, count, random)
+        level += ~seen * effects.doubt[configurations]
+    # Cost is what counts, but over a few neighbours it is mostly luck. Levels and places steady it.
+    scores = cost / cost_unit + LEVEL_SHARE * level / level_unit + _places(level)
+    tables = versions(scores, neighbours, sample, random)
     # Where a configuration was hardly tried, nothing says that it beats the family's best.
     untried = ~seen & (neighbours.around(seen.astype(float)) < 0.25 * seen.mean(axis=0))
-    floor = score[:, configurations == best] + 1e-3 * (configurations != best)
+    floor = tables[:, configurations == best] + 1e-3 * (configurations != best)[:, None]
     return Policy(
-        configurations, trees, neighbours.leaf_means(np.where(untried, np.maximum(score, floor), score))
+        configurations, trees, neighbours, np.where(untried[..., None], np.maximum(tables, floor), tables)
     )
 
 
-DOUBT = 1.0
+def _places(level: Floats) -> Floats:
+    """The share of its row's configurations that beat each one."""
+    return sum(0.5 + 0.5 * np.tanh((level - rival[:, None]) / NEAR) for rival in level.T) / level.shape[1]
 
 
-def _targets(level: Floats, score: Floats) -> Floats:
-    """What makes instances alike: their levels, and how configurations differ on them."""
-    blocks = [level, *(table - table.mean(axis=1, keepdims=True) for table in (level, score))]
-    targets = np.hstack(
-        [(block - block.mean(axis=0)) / (np.sqrt(block.var(axis=0).sum()) + 1e-9) for block in blocks]
-    )
-    # Trees grow much faster on the leading principal components.
+def _grown_and_filled(
+    sample: Sample, level: Floats, cost: Floats, guess: Floats, count: int, random: np.random.Generator
+) -> tuple[list[Tree], Neighbours, Floats, Floats]:
+    """Trees need a full table, and the best fill comes from the trees' neighbours, so the two take turns."""
+    filler, guessed_cost = Filler(~np.isnan(level)), sample.scale.steady(sample.scale.plausible_cost(guess))
+    level = filler.filled(level, guess)
+    cost = filler.filled(cost, guessed_cost + np.nanmean(cost - guessed_cost))
+    trees: list[Tree] = []
+    for share in ROUNDS:
+        trees += _grown(sample, level, cost, round(share * count), random)
+        neighbours = Neighbours(trees, sample.points, sample.row_weight)
+        for _ in range(REFILLS):
+            level, cost = (filler.filled(table, neighbours.around(table)) for table in (level, cost))
+    return trees, neighbours, level, cost
+
+
+def _grown(
+    sample: Sample, level: Floats, cost: Floats, count: int, random: np.random.Generator
+) -> list[Tree]:
+    """Three kinds of tree, each with its own idea of what makes instances alike, so that errors differ."""
+    points, weight = sample.points, sample.row_weight
+    leaf = min(max(2, round(0.4 * level.size / len(sample.row)), sample.rows // MOST_LEAVES), 20)
+    profile = _targets(level, *(table - table.mean(axis=1, keepdims=True) for table in (level, cost)))
+    behind, regret = (table - table.min(axis=1, keepdims=True) for table in (level, cost))
+    regrets = _targets(level - sample.hardness[:, None], np.sqrt(regret), np.tanh(behind))
+    stake = 0.3 + regret.mean(axis=1) / (regret.mean() or 1)
+    return [
+        *random_forest(points, profile, weight, count // 3, leaf, random),
+        *extra_trees(points, profile, weight * stake, count // 3, leaf, random),
+        *extra_trees(points, regrets, weight, count // 3, leaf, random),
+    ]
+
+
+def _targets(*tables: Floats) -> Floats:
+    """The tables with equal say, as their leading principal components, on which trees grow much faster."""
+    centred = [table - table.mean(axis=0) for table in tables]
+    targets = np.hstack([table / (np.linalg.norm(table) / len(table) ** 0.5 + 1e-9) for table in centred])
     return targets @ np.linalg.eigh(targets.T @ targets)[1][:, -MOST_TARGETS:]

@@ -1,6 +1,5 @@
 """Growing trees. They only say which rows are alike; the rows' runs decide."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -17,25 +16,25 @@ MOST_TRIED = 40
 MOST_IN_BAG = 4000
 
 
-def grow(
+def random_forest(
     points: Floats, targets: Floats, weight: Floats, count: int, leaf: int, random: np.random.Generator
 ) -> list[Tree]:
-    """A third are random-forest trees and the rest extra trees: their errors differ."""
-    rows, width = points.shape
-    bagged = [_bag(rows, random) * weight for _ in range(count // 3)]
-    whole = [
-        weight if rows <= MOST_IN_BAG else _bag(rows, random) * weight for _ in range(count - count // 3)
-    ]
-    return [
-        *_grown(points, targets, bagged, "best", round(width**0.5), leaf, random),
-        *_grown(points, targets, whole, "random", max(width // 3, 3), leaf, random),
-    ]
+    bags = [_bag(len(points), random) * weight for _ in range(count)]
+    return _grown(points, targets, bags, "best", round(points.shape[1] ** 0.5), leaf, random)
+
+
+def extra_trees(
+    points: Floats, targets: Floats, weight: Floats, count: int, leaf: int, random: np.random.Generator
+) -> list[Tree]:
+    whole = len(points) <= MOST_IN_BAG
+    bags = [weight if whole else _bag(len(points), random) * weight for _ in range(count)]
+    return _grown(points, targets, bags, "random", max(round(0.4 * points.shape[1]), 3), leaf, random)
 
 
 def out_of_bag(points: Floats, target: Floats, random: np.random.Generator) -> Floats:
     """Each row's target, as predicted by trees that did not see the row."""
     bags = [_bag(len(points), random) for _ in range(30)]
-    trees = list(_grown(points, target[:, None], bags, "random", max(points.shape[1] // 2, 5), 3, random))
+    trees = _grown(points, target[:, None], bags, "random", max(points.shape[1] // 2, 5), 3, random)
     unseen = np.array(bags) == 0
     guesses = np.array([tree.predict(_single(points))[:, 0] for tree in trees])
     return (guesses * unseen).sum(axis=0) / np.maximum(unseen.sum(axis=0), 1)
@@ -83,7 +82,7 @@ def _grown(
     tried: int,
     leaf: int,
     random: np.random.Generator,
-) -> Iterator[Tree]:
+) -> list[Tree]:
     # Imported here because a process that only serves choices has no use for it.
     from sklearn import config_context
     from sklearn.tree import DecisionTreeRegressor
@@ -97,5 +96,4 @@ def _grown(
     )
     single, targets = _single(points), np.ascontiguousarray(targets)
     with config_context(skip_parameter_validation=True, assume_finite=True):
-        for bag in bags:
-            yield model.fit(single, targets, sample_weight=bag, check_input=False).tree_
+        return [model.fit(single, targets, sample_weight=bag, check_input=False).tree_ for bag in bags]
