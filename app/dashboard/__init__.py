@@ -1,5 +1,5 @@
 """The pages at the root of the service."""
 
-from app.http.route import router
+from app.dashboard.pages import routes
 
-routes = router("dashboard")
+__all__ = ["routes"]
