@@ -1,5 +1,6 @@
 """`import`: results from files, or a whole base from an export."""
 
+import gc
 from contextlib import nullcontext
 from dataclasses import asdict, fields
 from pathlib import Path
@@ -58,7 +59,12 @@ def import_(
     else:
         names = None if features is None else [name.strip() for name in features.split(",") if name.strip()]
         hints = {"solver": solver and solver.value, "kpi": kpi, "cutoff": cutoff, "features": names}
-        _import(files, family if family or dry_run else _folder_name(files), hints, dry_run, as_json)
+        # A large table makes millions of objects and no cycles. Searching for them took a third of the time.
+        gc.disable()
+        try:
+            _import(files, family if family or dry_run else _folder_name(files), hints, dry_run, as_json)
+        finally:
+            gc.enable()
 
 
 def _earlier(withdraw: str | None, as_json: bool) -> None:
