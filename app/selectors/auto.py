@@ -10,14 +10,13 @@ from app.selectors.evidence import Evidence
 from app.selectors.learning.encoding import Encoding, Range
 from app.selectors.learning.forest import Forest
 from app.selectors.learning.hardness import prepared
-from app.selectors.learning.policy import Policy, learn_policy
+from app.selectors.learning.policy import learn_policy
+from app.selectors.learning.smoothing import hedged
 from app.selectors.learning.standings import Standings
 from app.selectors.learning.trial import Trial, cross_validated
-from app.stats.arrays import Floats
+from app.stats.arrays import Floats, Ints
 
 TREES = 240
-WORTH = 0.5
-"""The standard errors, for costs and levels together, by which per-instance choice must lead the family's best."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def fit(evidence: Evidence, seed: int = 0) -> Chooser:
     if single.configuration is not None:
         single = replace(single, alternatives=standings.alternatives(single.configuration))
     lead = trial.compare(trial.per_instance, trial.best)
-    if single.configuration == standings.best and lead.cost_z + lead.level_z <= WORTH:
+    if single.configuration == standings.best and not lead.promising:
         return Constant(single)
     if incumbent is not None and not trial.compare(trial.per_instance, incumbent).proven:
         return Constant(single)
@@ -53,7 +52,9 @@ def fit(evidence: Evidence, seed: int = 0) -> Chooser:
     if policy is None:
         return Constant(single)
     gain = lead.gain if evidence.default is None else trial.compare(trial.per_instance, evidence.default).gain
-    return _per_instance(trial, policy, gain, single, evidence)
+    forest = policy.forest(sample, hedged(trial.blend, lead.cost_z))
+    choices = _choices(trial, policy.configurations, gain, single, evidence.default)
+    return PerInstance(sample.encoding, forest, Range.of(evidence.features, evidence.categorical), choices)
 
 
 def _single_choice(trial: Trial, evidence: Evidence) -> tuple[Choice, int | None]:
@@ -92,23 +93,25 @@ def _why_default(trial: Trial, default: int, verified: int | None) -> str:
     return "No other configuration has beaten the default by more than luck."
 
 
-def _per_instance(
-    trial: Trial, policy: Policy, gain: Gain | None, single: Choice, evidence: Evidence
-) -> PerInstance:
-    standings, chosen = trial.standings, trial.per_instance
-    sample = standings.sample
-    rival = "the family's best" if evidence.default is None else "the default"
+def _choices(
+    trial: Trial, configurations: Ints, gain: Gain | None, single: Choice, default: int | None
+) -> tuple[Choice, ...]:
+    rival = "the family's best" if default is None else "the default"
     reason = (
         f"It did best on instances like this one. The gain is that of choosing by instance, over {rival}."
     )
     choices = [
-        Choice(first, "per-instance", reason, gain, standings.alternatives(first, chosen == first))
-        for first in policy.configurations.tolist()
+        Choice(
+            first,
+            "per-instance",
+            reason,
+            gain,
+            trial.standings.alternatives(first, trial.per_instance == first),
+        )
+        for first in configurations.tolist()
     ]
     fallback = "the default" if single.basis == "default" else "the family's best"
     reason = (
         f"This instance is far outside the case base, or its features are unknown, so it gets {fallback}."
     )
-    choices.append(replace(single, reason=reason, gain=None))
-    known = Range.of(evidence.features, evidence.categorical)
-    return PerInstance(sample.encoding, policy.forest(sample, trial.blend), known, tuple(choices))
+    return (*choices, replace(single, reason=reason, gain=None))

@@ -32,6 +32,11 @@ class Comparison:
     def proven(self) -> bool:
         return self.cost_z > 0 and max(self.cost_z, self.level_z) > LUCK
 
+    @property
+    def promising(self) -> bool:
+        """More likely better than not. Levels can make up for a loss in cost only within its noise."""
+        return self.cost_z + min(self.level_z, 1.5) > 0.5
+
 
 def compare(sample: Sample, effects: Effects, chosen: Ints, baseline: Ints) -> Comparison:
     """`chosen` and `baseline` give a configuration for each row, picked without the row's help."""

@@ -20,10 +20,8 @@ class Effects:
     mean: Floats
     error: Floats
 
-    row_level: Floats
-    """For each row, the level of an average configuration."""
     expected: Floats
-    """For each cell, its row's level as judged without the cell."""
+    """For each cell, the level of an average configuration on its row, as judged without the cell."""
 
     @property
     def doubt(self) -> Floats:
@@ -50,10 +48,8 @@ def effects_of(sample: Sample) -> Effects:
         variance = _variance(squares, weight, group, information)
     excess -= mean[configuration]
     total, size = np.bincount(group, excess)[group], np.bincount(group)[group]
-    row_level = np.empty(sample.rows)
-    row_level[row] = sample.hardness[row] + total / size
     expected = sample.hardness[row] + (total - ~alone * excess) / (size - ~alone)
-    return Effects(mean, np.sqrt(variance / (information + PRIOR_RUNS)), row_level, expected)
+    return Effects(mean, np.sqrt(variance / (information + PRIOR_RUNS)), expected)
 
 
 def _solved(sample: Sample, group: Ints, excess: Floats, weight: Floats) -> tuple[Floats, Floats, Floats]:
@@ -89,20 +85,28 @@ def contenders(sample: Sample, effects: Effects, least_rows: float = 1) -> Ints:
 
 
 def cost_table(sample: Sample, effects: Effects, configurations: Ints) -> Floats:
-    """Costs by row. A run that was not made is predicted, on the cautious side."""
-    scale, configuration, count = sample.scale, sample.configuration, len(sample.usable)
-    # Mean levels understate rare disasters, so each configuration's own record of those is added.
-    weight = np.maximum(np.bincount(configuration, sample.weight, count), 1e-12)
-    seen, foreseen = (
-        scale.level(np.bincount(configuration, sample.weight * cost, count) / weight)
-        for cost in (
-            scale.cost(sample.level),
-            scale.plausible_cost(effects.expected + effects.mean[configuration]),
-        )
-    )
-    tail = (
-        (seen - foreseen - np.average(seen - foreseen, weights=weight)) * weight / (weight + PRIOR_TAIL_RUNS)
-    )
-    predicted = effects.row_level[:, None] + (effects.mean + effects.doubt + tail)[configurations]
+    """Costs by row. A run that was not made is predicted from the row's others, on the cautious side."""
+    effect = effects.mean + _tails(sample, effects)
+    row_level = np.bincount(sample.row, sample.level - effect[sample.configuration]) / np.bincount(sample.row)
+    predicted = row_level[:, None] + (effect + effects.doubt)[configurations]
     table = sample.table(configurations)
-    return np.where(np.isnan(table), scale.plausible_cost(predicted), scale.cost(table))
+    return np.where(np.isnan(table), sample.scale.plausible_cost(predicted), sample.scale.cost(table))
+
+
+def _tails(sample: Sample, effects: Effects) -> Floats:
+    """Mean levels understate rare disasters. This is what each configuration's own record of them adds."""
+    scale, count = sample.scale, len(sample.usable)
+
+    def understated(group: Ints, predicted: Floats) -> tuple[Floats, Floats]:
+        weight = np.maximum(np.bincount(group, sample.weight, count), 1e-12)
+        seen, foreseen = (
+            scale.level(np.bincount(group, sample.weight * cost, count) / weight)
+            for cost in (scale.cost(sample.level), scale.plausible_cost(predicted))
+        )
+        return seen - foreseen, weight
+
+    # Runs that are alone in their rows are harder to predict, whichever configuration made them.
+    alone = (np.bincount(sample.row)[sample.row] == 1).astype(np.intp)
+    predicted = effects.expected + effects.mean[sample.configuration]
+    tail, weight = understated(sample.configuration, predicted + understated(alone, predicted)[0][alone])
+    return tail * weight / (weight + PRIOR_TAIL_RUNS)

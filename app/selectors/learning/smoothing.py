@@ -10,7 +10,9 @@ from app.selectors.learning.trees import Neighbours
 from app.stats.arrays import Floats
 
 LANDMARKS = 100
-UNSMOOTHED = np.array([1.0, 0.0, 0.0])
+UNSMOOTHED, WIDER, _ = np.eye(3)
+SURE = 3.0
+"""In standard errors."""
 
 
 def versions(scores: Floats, neighbours: Neighbours, sample: Sample, random: np.random.Generator) -> Floats:
@@ -44,3 +46,9 @@ def best_blend(sample: Sample, effects: Effects, predicted: Floats) -> Floats:
     table *= np.sqrt(sample.weight[cells, None])
     shares = nnls(table[:, :-1], table[:, -1])[0]
     return shares / shares.sum() if shares.any() else UNSMOOTHED
+
+
+def hedged(blend: Floats, lead: float) -> Floats:
+    """The less surely per-instance choice saves cost, the more neighbours have to agree on a choice."""
+    sure = np.clip(lead / SURE, 0, 1)
+    return sure * blend + (1 - sure) * WIDER
