@@ -60,7 +60,7 @@ def fit(evidence: Evidence, candidates: Sequence[int]) -> Explorer:
     sample = prepared(evidence, np.random.default_rng(0))
     if sample is not None:
         effects = effects_of(sample)
-        rows = np.bincount(sample.configuration, sample.weight, count)
+        rows = np.bincount(sample.configuration, sample.weight, count).astype(float)
         # A run or two cannot show that the noise is small.
         effect, error = effects.mean, np.maximum(effects.error, SURPRISE / (1 + rows))
     wanted = (rows < ENOUGH_ROWS) & (np.arange(count) != evidence.default) & ~_only_fails(evidence)

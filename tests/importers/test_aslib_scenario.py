@@ -12,7 +12,8 @@ HEAD = "@relation r\n@attribute instance_id string\n@attribute repetition numeri
 RUNS = (
     HEAD + "@attribute algorithm string\n@attribute PAR10 numeric\n"
     "@attribute runstatus {ok , timeout , memout , not_applicable , crash , other}\n@data\n"
-    "a,1,x,2,ok\na,2,x,4,ok\na,1,'x y',1000,timeout\nb,1,x,3,memout\nb,1,'x y',?,ok\nc,1,x,?,crash\nc,1,'x y',97,timeout\n"
+    "a,1,x,2,ok\na,2,x,4,ok\na,1,'x y',1000,timeout\n"
+    "b,1,x,3,memout\nb,1,'x y',?,ok\nc,1,x,?,crash\nc,1,'x y',97,timeout\n"
 )
 FEATURES = HEAD + "@attribute size numeric\n@attribute depth numeric\n@data\na,1,1,?\na,2,3,?\nb,1,5,6\n"
 

@@ -217,6 +217,12 @@ def test_a_category_can_decide(random):
     assert choices[2].basis != "per-instance"
 
 
+def test_a_label_that_is_always_new_is_not_outside_the_base(random):
+    evidence = halves(3).evidence(60, random)
+    evidence.features[:, 4], evidence.categorical[4] = np.arange(60), True
+    assert chosen(auto.fit(evidence), LEFT_AND_RIGHT * [1, 1, 1, 1, -2]).tolist() == [1, 2]
+
+
 def test_a_sampled_base_gives_the_same_answers_in_any_order(random, monkeypatch):
     monkeypatch.setattr(sample, "MOST_ROWS", 150)
     evidence = large_base(instances=400, configurations=4, runs=4, width=5)

@@ -61,7 +61,7 @@ def _solved(sample: Sample, group: Ints, excess: Floats, weight: Floats) -> tupl
         return values - np.bincount(group, share * values)[group]
 
     def summed(values: Floats) -> Floats:
-        return np.bincount(configuration, weight * values, count)
+        return np.bincount(configuration, weight * values, count).astype(float)
 
     def normal(effect: Floats) -> Floats:
         return summed(centred(effect[configuration])) + PRIOR_RUNS * effect

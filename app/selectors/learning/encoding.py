@@ -12,6 +12,7 @@ MOST_CATEGORIES = 32
 FAR_SHARE = 0.1
 # With this many in the base, instances whose features are all unknown are a kind of their own.
 ENOUGH_BLANK = 5
+RARELY_NEW = 0.05
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,11 @@ class Range:
     def of(cls, features: Floats, categorical: Bools) -> "Range":
         low, high = np.fmin.reduce(features), np.fmax.reduce(features)
         margin = FAR * np.where(high > low, high - low, np.abs(high))
-        # A category never seen has code -1.
-        low, high = np.where(categorical, 0, low - margin), np.where(categorical, np.inf, high + margin)
+        low, high = low - margin, high + margin
+        for column in np.flatnonzero(categorical):
+            # A category never seen has code -1. That is no surprise where many were seen only once.
+            once = np.sum(np.unique(features[:, column], return_counts=True)[1] == 1)
+            low[column], high[column] = 0 if once <= RARELY_NEW * len(features) else -1, np.inf
         blank = int(np.isnan(features).all(axis=1).sum())
         return cls(low, high, int(FAR_SHARE * (len(low) - 1)), blank >= ENOUGH_BLANK)
 

@@ -146,7 +146,7 @@ def _drawn_rows(
     digest = np.bincount(row, level[kept] * np.sqrt(configuration + 2))
     for column in np.flatnonzero(~evidence.categorical):
         digest += np.arcsinh(np.nan_to_num(evidence.features[rows, column])) * np.log(column + 2)
-    content = np.column_stack([np.bincount(row, weight[kept]), evidence.context[rows], digest])
+    content = np.column_stack([np.bincount(row, weight[kept]), evidence.context[rows], digest]).astype(float)
     instance = instance_ranks(evidence.instance[rows], content)
     order = np.lexsort((evidence.context[rows], instance))
     if len(rows) > MOST_ROWS or len(row) > MOST_CELLS:

@@ -38,7 +38,7 @@ def cross_validated(standings: Standings, random: np.random.Generator) -> Trial:
     if instances < LEAST_COMPARISONS:
         return Trial(standings, best, best, UNSMOOTHED)
     folds = instance_folds(
-        sample.instance, sample.instance[:, None] * 1.0, FOLDS, int(random.integers(2**32))
+        sample.instance, sample.instance[:, None].astype(float), FOLDS, int(random.integers(2**32))
     )
     predicted, scored = np.full((len(sample.row), len(UNSMOOTHED)), np.nan), []
     for fold in range(FOLDS):
