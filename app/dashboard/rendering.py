@@ -1,5 +1,6 @@
 """Templates as responses, each under a policy that lets nothing run but our own assets."""
 
+import re
 import time
 from base64 import b64encode
 from functools import cache
@@ -43,9 +44,19 @@ def standalone(template: str, **values: Any) -> HTMLResponse:
     )
 
 
+def _asset(name: str) -> str:
+    return Path(ASSETS.lookup_path(name)[0]).read_text("utf-8")
+
+
+@cache
+def _unwanted_styles() -> list[str]:
+    """Plotly adds inline styles for geographic maps, against the policy, unless these ids are taken."""
+    return re.findall(r'getElementById\("([0-9a-f]{64})"\)', _asset("plotly.min.js"))
+
+
 @cache
 def _inlined() -> dict[str, Any]:
-    style, *scripts = (Path(ASSETS.lookup_path(name)[0]).read_text("utf-8") for name in (STYLE, *SCRIPTS))
+    style, *scripts = map(_asset, (STYLE, *SCRIPTS))
     policy = _policy(" ".join(map(_hash, scripts)), _hash(style), "'none'")
     return {"style": style, "scripts": scripts, "policy": policy}
 
@@ -63,4 +74,5 @@ def _templates() -> "Environment":
         auto_reload=False,
     )
     templates.filters |= wording.FILTERS
+    templates.globals["unwanted_styles"] = _unwanted_styles
     return templates
