@@ -51,4 +51,6 @@ def serve() -> FastAPI:
     app = create_app()
     # Spares each full collection a walk through everything that was imported.
     gc.freeze()
+    # A batch makes many small objects and few cycles.
+    gc.set_threshold(50_000)
     return app

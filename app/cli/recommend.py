@@ -29,7 +29,7 @@ def recommend(
 ) -> None:
     """Print the settings that should solve an instance fastest, and why."""
     given = options.instance(demand, items, capacity, data)
-    if features:
+    if features or (family and not file and not given):
         given["features"] = options.pairs(features, "--features")
     with connect() as api:
         body = question(api, family, file, given) | {"selector": selector}

@@ -9,7 +9,7 @@ from app.domain import limits
 from app.domain.case import Case, Status
 from app.domain.entry import Entry
 from app.domain.values import Configuration, Features
-from app.schemas.fields import InstanceIn, Number, Positive, Settings, Text, Whole
+from app.schemas.fields import InstanceIn, Number, Positive, Settings, Text
 
 
 class RunIn(InstanceIn):
@@ -19,7 +19,7 @@ class RunIn(InstanceIn):
         default_factory=dict, max_length=100, description="A solved case needs the family's own."
     )
     instance: Text | None = Field(None, description="The instance's name.")
-    seed: Whole | None = None
+    seed: int | None = Field(None, gt=-(2**63), lt=2**63)
     key: Text | None = Field(None, description="Makes a retry safe: one key stores one case.")
     cutoff: Positive | None = Field(None, description="This run's limit, in the units of the family's KPI.")
     conditions: Settings = Field(

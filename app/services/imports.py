@@ -49,6 +49,9 @@ def add(
     import_id = token_hex(6)
     for entry in entries:
         entry.batch = import_id
+        # A reader's key is a digest of the row itself, which reads differently once `fixed` has changed.
+        if entry.key and entry.key.startswith("import-"):
+            entry.digest = entry.key
 
     with base.database.write() as connection:
         if new_family:

@@ -11,6 +11,7 @@ from gurobipy import GRB
 from app.domain.case import Status
 from app.domain.run import Outcome
 from app.domain.values import Configuration
+from app.solvers.clock import Clock
 from app.solvers.parameters import parameters
 from app.solvers.request import LicenceBusy, Request, SolverError
 
@@ -70,12 +71,11 @@ def _read(path: str, env: gp.Env) -> gp.Model:
 
 def solve(request: Request) -> Outcome:
     with opened(request) as model:
-        limits = request.limits
-        model.Params.WorkLimit = limits.get("work", math.inf)
-        model.Params.TimeLimit = min(limits.get("runtime", math.inf), limits.get("cpu", math.inf))
-        start = time.process_time()
+        model.Params.WorkLimit = request.limits.get("work", math.inf)
+        model.Params.TimeLimit = Clock.wall_limit(request.limits)
+        clock = Clock()
         model.optimize()
-        cpu = time.process_time() - start
+        _, cpu = clock.stop()
         measured = {name: getattr(model, attribute, math.nan) for name, attribute in KPIS.items()}
         kpi = {name: value for name, value in measured.items() if abs(value) < GRB.INFINITY}
         violation = getattr(model, "MaxVio", 0.0)

@@ -1,7 +1,6 @@
 """One HiGHS solve. HiGHS has no measure of work, so runs are compared by CPU time."""
 
 import math
-import time
 
 import highspy
 from highspy import HighsModelStatus as Model
@@ -9,6 +8,7 @@ from highspy import HighsModelStatus as Model
 from app.domain.case import Status
 from app.domain.run import Outcome
 from app.solvers import highs_reader
+from app.solvers.clock import Clock
 from app.solvers.request import Request
 
 STATUSES = {
@@ -25,9 +25,6 @@ STATUSES = {
     # Only our own CPU limit interrupts a solve.
     Model.kInterrupt: Status.TIMEOUT,
 }
-# HiGHS limits wall time only. On a busy machine that would stop a run short of its CPU limit, so the wall
-# limit is stretched by how slowly the last run went, and a callback holds the CPU limit.
-_slowdown = 1.0
 
 
 def opened(request: Request) -> highspy.Highs:
@@ -41,19 +38,15 @@ def opened(request: Request) -> highspy.Highs:
 
 
 def solve(request: Request) -> Outcome:
-    global _slowdown
     highs = opened(request)
     # The thread pool outlives a Highs object, and refuses another thread count.
     highspy.Highs.resetGlobalScheduler(True)
-    cpu_limit = request.limits.get("cpu", math.inf)
-    highs.setOptionValue("time_limit", min(request.limits.get("runtime", math.inf), cpu_limit * _slowdown))
-    wall, start = time.perf_counter(), time.process_time()
-    if cpu_limit < math.inf:
-        highs.cbMipInterrupt.subscribe(lambda event: event.interrupt(time.process_time() - start > cpu_limit))
+    highs.setOptionValue("time_limit", Clock.wall_limit(request.limits))
+    clock = Clock()
+    if cpu_limit := request.limits.get("cpu"):
+        highs.cbMipInterrupt.subscribe(lambda event: event.interrupt(clock.cpu() > cpu_limit))
     highs.run()
-    runtime, cpu = time.perf_counter() - wall, time.process_time() - start
-    if cpu > 0.05:
-        _slowdown = min(max(runtime / cpu, 1.0), 8.0)
+    runtime, cpu = clock.stop()
 
     info = highs.getInfo()
     status = STATUSES.get(highs.getModelStatus(), Status.FAILED)

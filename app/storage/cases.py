@@ -137,8 +137,8 @@ def page(connection: Connection, family_id: int | None, after: int, limit: int) 
 def pages(connection: Connection, family_id: int) -> Iterator[list[Entry]]:
     after = 0
     while found := [entry for _, entry in page(connection, family_id, after, 5000)]:
-        yield found
         after = found[-1].id or 0
+        yield found
 
 
 def latest(connection: Connection, family_id: int, most: int) -> list[Entry]:

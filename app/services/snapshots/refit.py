@@ -18,6 +18,8 @@ log = structlog.get_logger()
 # After a deletion, a ban or a campaign's end, requests wait this long for a refit before using the old fit.
 GRACE_SECONDS = 2.0
 RETRY_SECONDS = 10.0
+# Between refits, so that a stream of cases cannot hog a core.
+REST_TIMES, LONGEST_REST = 2, 30.0
 
 
 class WouldBlock(Exception):
@@ -68,7 +70,7 @@ class Refit(Generic[T]):
                 ended.result()
 
     def keep_up(self, view: View) -> None:
-        """Refit if behind, resting as long as the last fit took so that a stream of cases cannot hog a core."""
+        """Refit if behind and rested."""
         learnt = self.learnt
         if learnt and (learnt.version, learnt.upheaval) == (view.version, view.upheaval):
             return
@@ -86,7 +88,7 @@ class Refit(Generic[T]):
                 try:
                     facts = (view.version, view.upheaval, _excluded(view), table.catalogue, table.encoder)
                     self.learnt = Learnt(fit.result(), *facts)
-                    self._rested_at = now + (now - started)
+                    self._rested_at = now + min(REST_TIMES * (now - started), LONGEST_REST)
                     swapped.set_result(None)
                 except BaseException as error:
                     log.warning("refit failed", family=table.record.family.name, detail=repr(error))
