@@ -50,7 +50,13 @@ class Campaign:
 
     def findings(self, trials: Sequence[Trial]) -> Findings:
         chose = {trial.instance for trial in self.brief.earlier} if self.brief.serving else set()
-        return report.findings(Ledger(self.brief, trials), set(self._split.held_back) - chose)
+        ledger, history = Ledger(self.brief, trials), History(self.brief, trials)
+        outlook = None
+        if ledger.latest("best") is not None:
+            # Nothing is chosen here, so the estimates may learn from the check's runs too.
+            with threadpool_limits(1):
+                outlook = self._situation(ledger, history, history.runs).outlook
+        return report.findings(ledger, history, set(self._split.held_back) - chose, outlook)
 
     @property
     def _check_instances(self) -> list[str]:
@@ -79,8 +85,7 @@ class Campaign:
 
     def _plan(self, ledger: Ledger, history: History) -> Trial | Pause:
         grid = self._grid
-        earlier = [run for run in self._earlier if grid.holds(run.configuration)]
-        situation = Situation(ledger, history, grid, self._split.training, earlier)
+        situation = self._situation(ledger, history, [run for run in history.runs if run.phase != "check"])
         so_far = report.verdict(ledger, history)
         serving = usable(
             self.brief, [so_far.configuration if so_far and so_far.verified else self.brief.serving]
@@ -96,6 +101,10 @@ class Campaign:
         lengths = [situation.seconds(grid.point(one)).mean() for one in (*checked, {})]
         note = schedule.standing(best) | {"checked": checked, "measure": history.measure}
         return check.begin(ledger, self._check_instances, note, float(np.mean(lengths)))
+
+    def _situation(self, ledger: Ledger, history: History, runs: list[Run]) -> Situation:
+        earlier = [run for run in self._earlier if self._grid.holds(run.configuration)]
+        return Situation(ledger, history, self._grid, self._split.training, runs, earlier)
 
     @cached_property
     def _earlier(self) -> list[Run]:

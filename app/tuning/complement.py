@@ -59,7 +59,7 @@ def search(situation: Situation, found: list[Part]) -> list[Row]:
     cost = np.exp([part.outlook.total(best[None])[0] for part in found])
     stakes = cost * [max(sum(_prospect(part, [best])), 0.05) for part in found]
     part = found[situation.rng.choice(len(found), p=stakes / stakes.sum())]
-    return propose(situation, part.outlook, part.best, thrift=0.5)
+    return propose(situation, part.outlook, part.best, left=0.3)
 
 
 def table(situation: Situation, portfolio: list[Ints]) -> list[Row]:

@@ -68,7 +68,7 @@ def usable(brief: Brief, configurations: Iterable[Configuration | None]) -> list
 class History:
     def __init__(self, brief: Brief, trials: Sequence[Trial]) -> None:
         self.family = brief.family
-        self.dropped = _disagreeing(brief.family, trials)
+        self.dropped = _disagreeing(brief.family, [one for one in trials if one.instance in brief.instances])
         """By canonical spelling, the configurations whose answer differed from the others'."""
         self.runs = self.read(trials)
         rates = [run.seconds / run.value for run in self.runs[-200:] if run.value and run.seconds]

@@ -7,6 +7,7 @@ hands out the rest without fitting anything.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import median
 from typing import Any
 
 from app.domain.run import Trial
@@ -15,8 +16,10 @@ from app.tuning.search import Brief, Pause
 
 # No run may take more than this share of the budget, and all together no more than this multiple of it.
 LONGEST, CEILING = 0.1, 1.04
-# Each run counts as at least this long, so that a large budget does not become millions of tiny cases.
-LEAST_SECONDS, LEAST_SHARE = 0.05, 1 / 4000
+# Each run counts as at least this share of the budget, within these limits in seconds, so that solves that
+# take no time do not become millions of cases.
+LEAST_SHARE, LEAST_SECONDS = 1 / 3000, (0.003, 0.05)
+RECENT = 150
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Plan:
 class Ledger:
     def __init__(self, brief: Brief, trials: Sequence[Trial]) -> None:
         self.brief, self.trials = brief, trials
-        self.least = min(LEAST_SECONDS, LEAST_SHARE * brief.budget)
+        self.least = median([LEAST_SHARE * brief.budget, *LEAST_SECONDS])
         self.running = [trial for trial in trials if trial.outcome is None]
         self.heads = [position for position, trial in enumerate(trials) if "plan" in trial.note]
         this_round = [head for head in self.heads if trials[head].note["budget"] == brief.budget]
@@ -102,14 +105,16 @@ class Ledger:
         return self._trial(plan.phase, first, plan.note | {"budget": self.brief.budget, "plan": rest})
 
     def _trial(self, phase: str, step: dict[str, Any], note: dict[str, Any]) -> Trial | Pause:
-        # A running trial may well take twice as long as expected.
-        margin = sum(
-            min(trial.note["expected"], trial.seconds - trial.note["expected"]) for trial in self.running
-        )
-        room = CEILING * self.brief.budget - self.clock - margin
+        room = CEILING * self.brief.budget - self.clock - self._margin()
         longest = LONGEST * self.brief.budget
         if room < min(longest, (3 if self.running else 1) * step["expected"]) or room <= 0:
             return self.pause()
         seconds = min(longest, room)
         note = note | {"step": step["step"], "expected": min(step["expected"], seconds)}
         return Trial(step["instance"], step["configuration"], step["seed"], step["cap"], seconds, phase, note)
+
+    def _margin(self) -> float:
+        """How much longer than expected the running trials may take together, to judge by the latest runs."""
+        utmost = sum(trial.seconds - trial.note["expected"] for trial in self.running)
+        lengths = [trial.outcome.seconds for trial in self.trials[-RECENT:] if trial.outcome]
+        return min(utmost, 1.5 * len(self.running) ** 0.5 * max(lengths, default=0))

@@ -14,7 +14,7 @@ from app.tuning.history import History, Run
 LATEST, OLDER = 450, 250
 SMALLEST_COST = 1e-4
 # In log cost: what is added to the bound of the stopped run with the widest gap, and to a failure's.
-WIDEST_GAP, FAILURE = 0.4, 1.0
+WIDEST_GAP, FAILURE = 0.2, 1.0
 
 
 @dataclass(frozen=True)

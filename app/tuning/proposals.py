@@ -1,7 +1,7 @@
 """New configurations by Thompson sampling, each run once under a tight cap.
 
-Every run changes several parameters of a good configuration, and the surrogate sorts out which of them
-helped. Repeating a configuration would teach less than a new one does.
+Every run changes many parameters of a good configuration, and the surrogate sorts out which of them helped.
+Repeating a configuration would teach less than a new one does.
 """
 
 import numpy as np
@@ -11,33 +11,32 @@ from app.tuning.ledger import Row
 from app.tuning.outlook import UPKEEP, Outlook
 from app.tuning.situation import Situation
 
-FEWEST_CHANGES, MOST_CHANGES = 3, 10
-# Of this many draws, the most promising is run.
-DRAWS = 3
-SLACK = 1.4
+# The most changes in one run. It starts low, because a run that is capped whatever it does teaches little.
+FIRST_CHANGES, RUNS_PER_CHANGE, MOST_CHANGES = 5, 8, 20
+ELITES = 30
+# At the start, the chance that a run also tries a neglected value. It falls to none by the end.
+SECOND_CHANCE = 0.8
+SLACK = 1.3
+# Cheap instances screen as well as dear ones; the finer choices at the end need the dear ones too.
+THRIFT = 1.3
 
 
-def propose(situation: Situation, outlook: Outlook, best: Ints, thrift: float) -> list[Row]:
-    """A batch of runs around the best configuration for the instances in focus, and around another elite."""
+def propose(situation: Situation, outlook: Outlook, best: Ints, left: float) -> list[Row]:
+    """A batch around the best configuration and another elite. `left` is the share of the search to come."""
     count, rng = situation.batch, situation.rng
-    elites = outlook.elites(12)
-    other = elites[rng.integers(len(elites))]
-    shares = ((best, count - count // 4), (other, count // 4))
-    drawn = np.vstack([_vary(outlook, centre, DRAWS * share, rng) for centre, share in shares])
-    doubt = np.sqrt(np.maximum(np.diag(outlook.covariance(drawn, best)), 0))
-    promise = (outlook.score(drawn) - doubt).reshape(count, DRAWS)
-    points = drawn.reshape(count, DRAWS, -1)[np.arange(count), promise.argmin(axis=1)]
+    elites = outlook.elites(ELITES)
+    most = min(FIRST_CHANGES + len(situation.runs) // RUNS_PER_CHANGE, MOST_CHANGES)
+    centres = ((best, count - count // 4), (elites[rng.integers(len(elites))], count // 4))
+    points = np.vstack([_vary(outlook, centre, share, most, rng) for centre, share in centres])
     if len(situation.runs) > 5 * count:
+        _retry_neglected(situation, points, SECOND_CHANCE * left**0.5)
         points[0] = best
-    instances = situation.draw(count, outlook.focus, thrift)
-    rows = (
-        situation.row(instance, [point], best, SLACK)
-        for instance, point in zip(instances, points, strict=True)
-    )
+    runs = zip(situation.draw(count, outlook.focus, THRIFT * left), points, strict=True)
+    rows = (situation.row(instance, [point], best, SLACK) for instance, point in runs)
     return [row for row in rows if row.configurations]
 
 
-def _vary(outlook: Outlook, centre: Ints, count: int, rng: np.random.Generator) -> Ints:
+def _vary(outlook: Outlook, centre: Ints, count: int, most: int, rng: np.random.Generator) -> Ints:
     """Draws the effect of every single change from the posterior, and makes those that then look best."""
     grid = outlook.surrogate.grid
     neighbours = grid.neighbours(centre)
@@ -49,6 +48,22 @@ def _vary(outlook: Outlook, centre: Ints, count: int, rng: np.random.Generator) 
     for point, effect in zip(points, effects, strict=True):
         helpful = np.argsort(effect)[: np.count_nonzero(effect < 0)]
         firsts = np.sort(np.unique(grid.parameter[helpful], return_index=True)[1])
-        chosen = helpful[firsts[: rng.integers(FEWEST_CHANGES, MOST_CHANGES + 1)]]
+        chosen = helpful[firsts[: rng.integers(most // 3, most + 1)]]
         point[grid.parameter[chosen]] = grid.level[chosen]
     return points
+
+
+def _retry_neglected(situation: Situation, points: Ints, chance: float) -> None:
+    """Parameters interact, so a weighty one's value that did badly at first may suit today's best.
+
+    The surrogate alone would never go back to it. Values whose runs keep being capped are given up sooner.
+    """
+    grid, seen, rng = situation.grid, situation.surrogate.seen, situation.rng
+    weight = np.array([dimension.weight for dimension in grid.dimensions])[grid.parameter]
+    tried = 1 + (1 + 2 * seen.censored) @ grid.columns(seen.points)
+    for point in points:
+        for _ in range(rng.binomial(2, chance / 2)):
+            odds = (weight / tried) ** 2
+            column = rng.choice(len(odds), p=odds / odds.sum())
+            point[grid.parameter[column]] = grid.level[column]
+            tried[column] += 1

@@ -48,4 +48,4 @@ class Recheck:
     def findings(self, trials: Sequence[Trial]) -> Findings:
         if not self._checked:
             return Findings("Only the default is being served, so there is nothing to check.")
-        return report.findings(Ledger(self.brief, trials), self._unseen)
+        return report.findings(Ledger(self.brief, trials), History(self.brief, trials), self._unseen)

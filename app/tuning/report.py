@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from typing import Any
 
-from app.domain.values import canonical
+from app.domain.values import Configuration, canonical
 from app.tuning import check
+from app.tuning.ablation import contributions
 from app.tuning.check import Comparison
 from app.tuning.history import History
 from app.tuning.ledger import Ledger
+from app.tuning.outlook import Outlook
 from app.tuning.search import Findings
 
 
@@ -17,42 +19,51 @@ def verdict(ledger: Ledger, history: History) -> Comparison | None:
     return check.winner(check.compare(history, checked, ledger.latest("measure", "kpi")))
 
 
-def findings(ledger: Ledger, unseen: Collection[str]) -> Findings:
-    """`unseen` are the instances known to have played no part in choosing."""
-    history = History(ledger.brief, ledger.trials)
+def findings(
+    ledger: Ledger, history: History, unseen: Collection[str], outlook: Outlook | None = None
+) -> Findings:
+    """`unseen` are the instances known to have played no part in choosing. `outlook` gives the estimates."""
     spent = sum(trial.outcome.seconds for trial in ledger.trials if trial.outcome)
-    details = _search_details(ledger, history) | {"seconds": spent, "runs": len(history.runs)}
+    details: dict[str, Any] = {
+        "seconds": spent,
+        "runs": len(history.runs),
+        "dropped": list(history.dropped.values()),
+    }
     comparison = verdict(ledger, history)
+    verified = comparison.configuration if comparison and comparison.verified else None
+    if outlook:
+        details |= _estimates(ledger, history, outlook, verified)
     remarks = _remarks(ledger, history, spent)
     if comparison is None:
         return Findings(" ".join([_unchecked(history), *remarks]), details=details)
     fresh = all(instance in unseen for instance in comparison.instances)
     details["check"] = comparison.report(spent) | {"held_back": fresh}
     summary = " ".join([*_checked(comparison, fresh), *remarks])
-    if not comparison.verified:
-        return Findings(summary, details=details)
-    if details.get("best") != comparison.configuration:
-        details |= {"best": comparison.configuration, "ablation": []}
-    return Findings(summary, comparison.configuration, comparison.gain, details)
+    return Findings(summary, verified, comparison.gain if verified else None, details)
 
 
-def _search_details(ledger: Ledger, history: History) -> dict[str, Any]:
-    trajectory: list[dict[str, Any]] = []
-    for note in (ledger.trials[head].note for head in ledger.heads):
-        if "best" in note and canonical(note["best"]) not in history.dropped:
-            trajectory.append({"seconds": note["clock"], "gain": note["gain"], "configuration": note["best"]})
-    details: dict[str, Any] = {"dropped": list(history.dropped.values())}
-    if trajectory:
-        best = trajectory[-1]["configuration"]
-        others = [one for one in ledger.latest("complements", []) if canonical(one) not in history.dropped]
-        ablation = ledger.latest("ablation") if best == ledger.latest("best") else []
-        details |= {
-            "best": best,
-            "ablation": ablation,
-            "portfolio": [best, *others],
-            "trajectory": trajectory,
-        }
-    return details
+def _estimates(
+    ledger: Ledger, history: History, outlook: Outlook, verified: Configuration | None
+) -> dict[str, Any]:
+    """Each best configuration so far is judged by all that is known now."""
+    grid = outlook.surrogate.grid
+    notes = [ledger.trials[head].note for head in ledger.heads]
+    steps = [note for note in notes if "best" in note and canonical(note["best"]) not in history.dropped]
+    best = verified or (steps[-1]["best"] if steps else {})
+    others = [one for one in ledger.latest("complements", []) if canonical(one) not in history.dropped]
+    return {
+        "best": best,
+        "ablation": contributions(outlook, grid.point(best)),
+        "portfolio": [best, *others],
+        "trajectory": [
+            {
+                "seconds": step["clock"],
+                "gain": round(outlook.saving(grid.point(step["best"]), grid.default), 3),
+                "configuration": step["best"],
+            }
+            for step in steps
+        ],
+    }
 
 
 def _unchecked(history: History) -> str:

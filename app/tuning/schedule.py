@@ -17,13 +17,18 @@ from app.tuning.situation import Situation
 # Where each phase ends, as a share of the time before the check.
 ENDS = {"search": 0.82, "ablation": 0.9, "race": 1.0, "portfolio": 0.0}
 ENDS_WITH_COMPLEMENTS = {"search": 0.66, "ablation": 0.7, "race": 0.75, "portfolio": 1.0}
+# With time for fewer runs than this, the surrogate alone prunes and picks: a race would be too short to tell.
+FEW_RUNS = 150
+ENDS_WITH_FEW_RUNS = {"search": 1.0, "ablation": 0.0, "race": 1.0, "portfolio": 0.0}
 # Complements are sought from this share on, or from half of it once the best has stopped improving.
 COMPLEMENT_FROM, STALLED = 0.45, 0.03
 # The shares for finding out whether there are any, and for improving those that are found.
 PROBE, PURSUIT = 0.04, 0.3
+# The most that racing the entered configurations may take.
 ENTERED = 0.25
 # The check's least, usual largest and utmost shares of the round.
 CHECK_LEAST, CHECK_USUAL, CHECK_MOST = 0.1, 0.25, 0.5
+# The pairs that it makes room for even when a large gain could be shown with fewer.
 CHECK_PAIRS = 12
 
 
@@ -53,9 +58,7 @@ class Schedule:
         situation = self.situation
         return {
             "best": situation.grid.configuration(best),
-            "gain": round(situation.outlook.saving(best, situation.grid.default), 3),
             "clock": round(situation.ledger.clock, 3),
-            "ablation": ablation.contributions(situation.outlook, best),
             "hyperparameters": situation.surrogate.hyperparameters,
         }
 
@@ -69,17 +72,11 @@ class Schedule:
         situation = self.situation
         begun = {trial.phase for trial in situation.ledger.round}
         if self.entered and begun <= {"pilot"}:
-            # Each of them is run at least once, however many there are.
-            first, *more = racing.open_with(situation, self.entered)
-            yield (
-                "candidates",
-                [first, *situation.ledger.within(more, self._start + ENTERED * self._length)],
-                2,
-            )
+            yield "candidates", self._opening(), np.inf
         phases = list(ENDS)
         reached = max((position for position, phase in enumerate(phases) if phase in begun), default=0)
         for phase in phases[reached:]:
-            end = (ENDS_WITH_COMPLEMENTS if self._complements else ENDS)[phase]
+            end = self._ends[phase]
             if self._progress >= end:
                 continue
             if phase == "search":
@@ -92,13 +89,27 @@ class Schedule:
             elif self.race:
                 yield phase, complement.table(situation, [self.race.field[0], *self._complements]), end
 
+    def _opening(self) -> list[Row]:
+        """Each entered configuration is run at least once, however many there are."""
+        first, *more = racing.open_with(self.situation, self.entered)
+        return [first, *self.situation.ledger.within(more, self._start + ENTERED * self._length)]
+
     def _search(self) -> tuple[str, list[Row]]:
         situation, ledger = self.situation, self.situation.ledger
         spent = ledger.charged(trial for trial in ledger.round if trial.phase == "complement")
-        if self._parts and spent < (PURSUIT if self._complements else PROBE) * self._length:
-            return "complement", complement.search(situation, self._parts)
-        # Cheap instances screen as well as dear ones; the finer choices need the dear ones too.
-        return "search", propose(situation, situation.outlook, situation.best, 1.5 * (1 - self._progress))
+        allowed = (PURSUIT if self._complements else PROBE) * self._length - spent
+        rows = complement.search(situation, self._parts) if self._parts and allowed > 0 else []
+        if rows := ledger.within(rows, ledger.clock + allowed):
+            return "complement", rows
+        left = 1 - self._progress / self._ends["search"]
+        return "search", propose(situation, situation.outlook, situation.best, left)
+
+    @cached_property
+    def _ends(self) -> dict[str, float]:
+        if self._complements:
+            return ENDS_WITH_COMPLEMENTS
+        few = self._length < FEW_RUNS * self.situation.seconds(self.situation.best).mean()
+        return ENDS_WITH_FEW_RUNS if few else ENDS
 
     @cached_property
     def _parts(self) -> list[complement.Part]:

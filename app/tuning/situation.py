@@ -20,18 +20,24 @@ from app.tuning.surrogate import Surrogate
 FIRST_INSTANCES, RUNS_PER_INSTANCE = 5, 16
 # No instance counts for more than this many typical ones, lest one that never finishes drown the rest.
 HEAVIEST = 8
-SMALLEST_CAP = 0.02
+SMALLEST_CAP = 0.005
 
 
 class Situation:
     def __init__(
-        self, ledger: Ledger, history: History, grid: Grid, training: list[str], earlier: Sequence[Run]
+        self,
+        ledger: Ledger,
+        history: History,
+        grid: Grid,
+        training: list[str],
+        own: list[Run],
+        earlier: list[Run],
     ) -> None:
+        """It learns from the job's `own` runs and from the family's `earlier` ones."""
         brief = ledger.brief
         self.ledger, self.history, self.grid = ledger, history, grid
         self.rng = np.random.default_rng([brief.seed, len(ledger.trials)])
         self.on_gap = history.measure == "gap"
-        own = [run for run in history.runs if run.phase != "check"]
         working = {run.instance for run in own if not run.failed}
         failures = Counter(run.instance for run in own if run.instance not in working)
         self.training = [key for key in training if failures[key] < 3]
@@ -39,7 +45,9 @@ class Situation:
         # Earlier runs may be from another machine, so their instances get a hardness of their own.
         before = [replace(run, instance=f" {run.instance}") for run in earlier]
         features = brief.instances | {f" {key}": values for key, values in brief.instances.items()}
-        runs = [run for run in (*before, *self.runs) if run.failed or not self.on_gap or history.whole(run)]
+        runs = [*before, *self.runs]
+        if self.on_gap:
+            runs = [run for run in runs if run.failed or history.whole(run)] or runs
         seen = observe(history, runs, grid, self.training, features)
         self.surrogate = Surrogate(grid, seen, ledger.latest("hyperparameters", {}))
 
@@ -58,7 +66,7 @@ class Situation:
     def best(self) -> Ints:
         return self.outlook.best(self.grid.point(self.ledger.latest("best", {})))
 
-    @property
+    @cached_property
     def batch(self) -> int:
         """Runs to plan at once: few while each teaches much, more for many workers or very short solves."""
         brief_solves = min(len(self.runs) / 3, 4 / self.seconds(self.best).mean(), 200)
@@ -72,7 +80,7 @@ class Situation:
         odds[FIRST_INSTANCES + len(self.runs) // RUNS_PER_INSTANCE :] = 0
         # Systematic sampling: each instance gets its share of every batch.
         marks = (np.arange(count) + self.rng.random()) / count
-        return self.rng.permutation(np.searchsorted(np.cumsum(odds) / odds.sum(), marks)).tolist()
+        return self.rng.permutation(np.searchsorted(np.cumsum(odds), marks * odds.sum())).tolist()
 
     def seconds(self, point: Ints) -> Floats:
         """The mean length of the point's run on each training instance."""

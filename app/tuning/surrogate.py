@@ -18,9 +18,9 @@ from app.tuning.grid import Grid
 from app.tuning.observations import Observations
 
 # The priors' medians: the variances, then a parameter's relevance by its weight in the space.
-VARIANCES = {"shared": 0.8, "like": 0.05, "own": 0.04, "hardness_like": 0.3, "hardness": 0.2, "noise": 0.12}
-RELEVANCE = {1: 0.004, 2: 0.015, 3: 0.045}
-PRIOR_SPREAD = 1.3
+VARIANCES = {"shared": 1.2, "like": 0.04, "own": 0.03, "hardness_like": 0.3, "hardness": 0.2, "noise": 0.12}
+RELEVANCE = {1: 0.0025, 2: 0.012, 3: 0.035}
+PRIOR_SPREAD = 1.0
 # Each fit carries on from the last one's hyperparameters, so a few steps are enough.
 STEPS = (0.0, 0.6, 0.4, 0.25)
 
