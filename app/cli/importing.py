@@ -102,14 +102,18 @@ def _import(
         stored = _store(
             api, files, reading, known.name if known else _new_family(str(family), reading, hints)
         )
+    _tell(stored, f"{stored['candidates']} candidates in {family}", as_json)
+
+
+def _tell(receipt: dict[str, Any], besides: str, as_json: bool) -> None:
     if as_json:
-        document(stored)
+        document(receipt)
         return
-    say(f"Stored {stored['stored']} cases and {stored['candidates']} candidates in {family}.")
-    if stored["duplicates"]:
-        say(f"{stored['duplicates']} cases were there already.")
-    if stored["id"]:
-        say(f"To undo: tunebase import --withdraw {stored['id']}")
+    say(f"Stored {receipt['stored']} cases and {besides}.")
+    if receipt["duplicates"]:
+        say(f"{receipt['duplicates']} cases were there already.")
+    if receipt.get("id"):
+        say(f"To undo: tunebase import --withdraw {receipt['id']}")
 
 
 def _new_family(name: str, reading: "Reading", hints: dict[str, Any]) -> dict[str, Any]:
@@ -188,9 +192,4 @@ def _restore(files: list[Path], dry_run: bool, as_json: bool) -> None:
             return
         with connect() as api:
             restored = api.send("POST", "/restore", content=iter(lambda: stream.read(2**20), b"")).json()
-    if as_json:
-        document(restored)
-        return
-    say(f"Stored {restored['stored']} cases in {len(restored['families'])} families.")
-    if restored["duplicates"]:
-        say(f"{restored['duplicates']} cases were there already.")
+    _tell(restored, f"{len(restored['families'])} families", as_json)

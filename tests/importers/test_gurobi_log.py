@@ -113,9 +113,13 @@ def test_several_objectives_are_one_run(model, log):
 
 @pytest.mark.parametrize("output", [2, 3])
 def test_a_real_tuning_and_the_solve_after_it(model, log, output):
-    model.Params.TuneTimeLimit, model.Params.TuneTrials, model.Params.TuneOutput = 1, 2, output
+    def stop_after_four_sets(tuned, where):
+        if where == gp.GRB.Callback.MESSAGE and "parameter set 5" in log.read_text():
+            tuned.terminate()
+
+    model.Params.TuneTimeLimit, model.Params.TuneTrials, model.Params.TuneOutput = 120, 2, output
     model.Params.Presolve = 0
-    model.tune()
+    model.tune(stop_after_four_sets)
     model.getTuneResult(min(1, model.TuneResultCount - 1))
     model.Params.LogFile, model.Params.LogToConsole = str(log), 0
     model.Params.Seed = 77
