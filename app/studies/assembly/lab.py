@@ -14,6 +14,7 @@ from app.families.assembly import Assembly
 from app.solvers.parameters import parameters
 from app.solvers.process import SolverProcess
 from app.solvers.trials import run_trial
+from app.stats.costs import REACHED
 from app.studies.assembly.presets import Preset
 from app.studies.assembly.search import SearchOnly, Step, best_within
 from app.studies.journal import Journal, Progress
@@ -23,6 +24,7 @@ from app.tuning.search import Brief
 # The share of default runs that reached the paper's cutoff.
 CAPPED = 2 / 3
 PILOT_INSTANCES = 60
+STRETCHES = (1, 4, 16, 64, 256)
 
 
 @dataclass(frozen=True)
@@ -80,13 +82,24 @@ class Lab:
 
     def _solve(self, instance: int, configuration: Configuration, seed: int) -> tuple[float | None, float]:
         """The run's KPI and its CPU seconds."""
+        key = ["solve", instance, configuration, seed]
+        return self._journal.once(key, partial(self._to_the_cutoff, instance, configuration, seed))
 
-        def solve() -> tuple[float | None, float]:
-            trial = Trial(str(instance), configuration, seed, self.family.kpi.cutoff, math.inf, "study")
-            outcome = self._run(trial)
-            return self._value(outcome), outcome.kpi.get("cpu", outcome.seconds)
-
-        return self._journal.once(["solve", instance, configuration, seed], solve)
+    def _to_the_cutoff(
+        self, instance: int, configuration: Configuration, seed: int
+    ) -> tuple[float | None, float]:
+        """A busy machine can stop a run short of its limit. That is no timeout, so it is given longer."""
+        kpi = self.family.kpi
+        assert kpi.cutoff
+        for stretch in STRETCHES:
+            outcome = self._run(
+                Trial(str(instance), configuration, seed, kpi.cutoff * stretch, math.inf, "study")
+            )
+            if outcome.status is not Status.TIMEOUT or outcome.kpi[kpi.name] >= kpi.cutoff * REACHED:
+                break
+        # A run that went past the cutoff is charged only the time that it took to get there.
+        share = kpi.cutoff / max(outcome.kpi.get(kpi.name, 0), kpi.cutoff)
+        return self._value(outcome), share * outcome.kpi.get("cpu", outcome.seconds)
 
     def _value(self, outcome: Outcome) -> float | None:
         return outcome.kpi[self.family.kpi.name] if outcome.status is Status.SOLVED else None
