@@ -9,7 +9,7 @@ from math import log10
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
-from app.dashboard.wording import amount, interval, measure, percent, setting, titled
+from app.dashboard.wording import UNITS, amount, interval, measure, percent, setting, titled
 from app.domain.family import Kpi
 from app.domain.gain import Gain
 from app.services.overviews.family import Overview, Pair
@@ -17,15 +17,15 @@ from app.services.overviews.instance_map import InstanceMap
 from app.services.overviews.summaries import Served
 
 if TYPE_CHECKING:
-    from app.evaluation import Evaluation
+    from app.evaluation.report import Evaluation, Score
 
 Figure = dict[str, Any]
 ACCENT, WORSE, FAINT, INK = "var(--accent)", "var(--worse)", "var(--faint)", "var(--ink)"
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")
 """One for each configuration that has a colour of its own; the rest share a grey."""
 COMPARED = ("default", "family-best", "auto", "oracle")
-DRAWN_PAIRS, LONGEST_LABEL = 500, 34
-PERCENT = {"tickformat": ".0%", "zeroline": True}
+DRAWN_PAIRS, LONGEST_LABEL = 500, 36
+PERCENT = {"tickformat": ".0%", "zeroline": True, "tickangle": 0}
 
 
 def of(overview: Overview) -> dict[str, Figure | None]:
@@ -67,21 +67,30 @@ def _bars(labels: Sequence[str], shares: Sequence[float], axis: str, **trace: An
 
 def _choices(evaluation: "Evaluation") -> Figure | None:
     scores = [score for score in evaluation.scores if score.name in COMPARED]
-    gains = {score.name: score.gain for score in scores if score.gain}
-    if not gains.keys() - {evaluation.baseline}:
+    if not any(score.gain for score in scores if score.name != evaluation.baseline):
         return None
-    notes = {name: percent(gain.mean) for name, gain in gains.items()} | {evaluation.baseline: "baseline"}
-    shown = [gains.get(score.name, Gain(0, 0, 0)) for score in scores]
+    gains = [score.gain or Gain(0, 0, 0) for score in scores]
+    colours = [
+        FAINT if not score.held_out else ACCENT if gain.mean > 0 else WORSE
+        for score, gain in zip(scores, gains, strict=True)
+    ]
     return _bars(
-        [f"{titled(score.name)}<br>{notes.get(score.name, 'too few runs')}" for score in scores],
-        [gain.mean for gain in shown],
+        [f"{titled(score.name)}<br>{_outcome(score, evaluation)}" for score in scores],
+        [gain.mean for gain in gains],
         f"Gain over the {titled(evaluation.baseline).lower()}",
-        error_x=_whiskers(shown),
-        marker={"color": [ACCENT if score.held_out else FAINT for score in scores]},
-        hovertext=[
-            f"{interval(gain)}, on {score.compared} instances"
-            for score, gain in zip(scores, shown, strict=True)
-        ],
+        error_x=_whiskers(gains),
+        marker={"color": colours},
+        hovertext=list(map(interval, gains)),
+    )
+
+
+def _outcome(score: "Score", evaluation: "Evaluation") -> str:
+    if score.name == evaluation.baseline:
+        return "baseline"
+    if score.gain is None:
+        return "too few runs"
+    return percent(score.gain.mean) + f" on {score.compared:,} instances" * (
+        score.compared < evaluation.instances
     )
 
 
@@ -104,14 +113,15 @@ def _pairs(overview: Overview, kpi: Kpi) -> Figure | None:
     start, end = (10**value if logarithmic else value for value in span)
     equal = {"type": "line", "x0": start, "y0": start, "x1": end, "y1": end, "layer": "below"}
     baseline = "Family best" if overview.summary.status.default is None else "Default"
+    unit = f" ({UNITS[kpi.name]})" if kpi.name in UNITS else ""
     return {
         "data": [
             _dots(better, "As good or better", kpi, ACCENT, "circle", len(pairs)),
             _dots(overview.slowdowns, "Worse", kpi, WORSE, "diamond", len(pairs)),
         ],
         "layout": {
-            "xaxis": axis | _title(f"{baseline}: {measure(kpi.name)}"),
-            "yaxis": axis | _title("Recommended"),
+            "xaxis": axis | _title(f"{baseline}: {measure(kpi.name)}{unit}"),
+            "yaxis": axis | _title(f"Recommended{unit}"),
             "shapes": [equal | {"line": {"color": FAINT, "width": 1.5}}],
             "showlegend": True,
         },
@@ -119,7 +129,7 @@ def _pairs(overview: Overview, kpi: Kpi) -> Figure | None:
 
 
 def _dots(pairs: Sequence[Pair], name: str, kpi: Kpi, colour: str, symbol: str, among: int) -> dict[str, Any]:
-    """Thinned evenly from best to worst, so that the worst always shows."""
+    """Thinned evenly by how far each is from the line, so that the furthest always shows."""
     ordered = sorted(pairs, key=lambda pair: -abs(pair.recommended - pair.baseline))[
         :: -(-among // DRAWN_PAIRS)
     ]

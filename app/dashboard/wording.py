@@ -24,7 +24,7 @@ TITLES = {
     "gurobi-tuner": "Gurobi's tuner",
 }
 MEASURES = {"cpu": "CPU time", "runtime": "run time", "gap": "the remaining gap"}
-UNITS = {"cpu": " s", "runtime": " s"}
+UNITS = {"cpu": "s", "runtime": "s"}
 
 
 def titled(name: str) -> str:
@@ -46,7 +46,8 @@ def interval(gain: Gain) -> str:
 
 
 def amount(value: float, kpi: str = "") -> str:
-    return (f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}") + UNITS.get(kpi, "")
+    digits = f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
+    return f"{digits}\N{NO-BREAK SPACE}{UNITS[kpi]}" if kpi in UNITS else digits
 
 
 def counted(count: int, noun: str) -> str:

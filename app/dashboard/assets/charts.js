@@ -10,7 +10,7 @@
     title: { standoff: 10, font: { size: 12 } },
   };
   const template = {
-    data: { bar: [{ hoverinfo: "text" }], scatter: [{ hoverinfo: "text" }] },
+    data: { bar: [{ hoverinfo: "text", marker: { opacity: 0.7 } }], scatter: [{ hoverinfo: "text" }] },
     layout: {
       font: { family: "var(--font)", size: 12, color: "var(--quiet)" },
       paper_bgcolor: "var(--card)",

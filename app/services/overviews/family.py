@@ -54,9 +54,13 @@ class Overview:
         ]
 
     @property
+    def served_as_checked(self) -> bool:
+        """Whether the check's runs are of what is served, which has no estimate of its own then."""
+        return bool(self.checked) and not (self.summary.served and self.summary.served.estimate)
+
+    @property
     def pairs(self) -> list[Pair]:
-        """The fairest comparison that there is for each instance."""
-        return self.checked or self.cross_validated
+        return self.checked if self.served_as_checked else self.cross_validated
 
     @property
     def slowdowns(self) -> list[Pair]:
