@@ -15,7 +15,7 @@ class Settings(BaseSettings):
     """Refuse requests without a token even while none exists. `serve` sets it off loopback."""
     machine: str = Field(default_factory=socket.gethostname)
     """The label on this worker's runs. Give identical machines the same one."""
-    solver_memory_mb: float | None = Field(None, gt=0)
+    solver_memory_mb: float | None = Field(default=None, gt=0)
 
     @property
     def database(self) -> str:

@@ -54,7 +54,9 @@ def create(
     as_json: Json = False,
 ) -> None:
     """Create a family from named features, for model files, or from a plant."""
-    body = definition(name, solver or (plant and "gurobi"), options.pairs(fixed, "--fixed"), kpi, cutoff)
+    body = definition(
+        name, solver or ("gurobi" if plant else None), options.pairs(fixed, "--fixed"), kpi, cutoff
+    )
     body["kpi"]["direction"] = "max" if maximise else "min"
     body["features"] = [feature.strip() for feature in features.split(",") if feature.strip()]
     body["default"] = default and options.pairs([default], "--default")
@@ -106,6 +108,14 @@ def set_(
     body |= {"pin": pin and options.pairs([pin], "--pin"), "unpin": unpin, "explore": explore}
     with connect() as api:
         _show(api.send("PATCH", family_path(name), body).json(), as_json)
+
+
+@commands.command()
+def delete(name: str, as_json: Json = False) -> None:
+    """Remove a family that has no cases."""
+    with connect() as api:
+        api.send("DELETE", family_path(name))
+    document({"deleted": name}) if as_json else say(f"Deleted {name}.")
 
 
 def _show(family: dict[str, Any], as_json: bool) -> None:

@@ -62,9 +62,8 @@ def follow(api: Api, job: dict[str, Any], workers: int | None = None) -> dict[st
 
 
 def report(job: dict[str, Any]) -> None:
-    say(
-        f"Job {job['id']} is {job['status']}: {job['runs']} runs, {job['spent']:.0f} of {job['budget']:.0f} solver seconds."
-    )
+    spent = f"{job['spent']:.0f} of {job['budget']:.0f} solver seconds"
+    say(f"Job {job['id']} is {job['status']}: {job['runs']} runs, {spent}.")
     if job["error"]:
         say(job["error"])
     if not (findings := job["findings"]):

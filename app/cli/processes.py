@@ -9,7 +9,7 @@ import typer
 
 from app.cli.output import note
 from app.cli.workers import new_worker
-from app.domain.errors import InvalidInput
+from app.domain.errors import InvalidInput, Unavailable
 
 DRAIN_SECONDS = 25
 
@@ -60,10 +60,16 @@ def _guard(host: str) -> None:
 
 def worker() -> None:
     """Run jobs, one solve at a time. Start as many as there are cores, on any machine."""
+    from tenacity import Retrying, retry_if_exception_type, wait_exponential
+
     from app.services import logs
 
     logs.configure()
-    running = new_worker()
+    running = Retrying(
+        retry=retry_if_exception_type(Unavailable),
+        wait=wait_exponential(0.5, max=10),
+        before_sleep=lambda state: note(f"{state.outcome and state.outcome.exception()}. Trying again."),
+    )(new_worker)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: running.stopping.set())
     running.run()

@@ -40,7 +40,7 @@ def solve(
     model = file and read_model(file.read_bytes(), file.name, limits.DECOMPRESSED)
     answer = None
     if model and not family:
-        known = Family("file", "models", solver=solver.value if solver else solving.solver_for(model))  # type: ignore[arg-type]
+        known = Family("file", "models", solver=solver.value if solver else solving.solver_for(model))
     else:
         with connect() as api:
             body = question(api, family, file, given)
@@ -63,7 +63,8 @@ def solve(
 def family_from(status: dict[str, Any]) -> Family:
     """The definition within the API's reply about a family."""
     definition = {field.name: status[field.name] for field in fields(Family)}
-    return Family(**definition | {"features": tuple(status["features"]), "kpi": Kpi(**status["kpi"])})
+    definition.update(features=tuple(status["features"]), kpi=Kpi(**status["kpi"]))
+    return Family(**definition)
 
 
 def show(result: dict[str, Any]) -> None:

@@ -51,6 +51,12 @@ def change_family(request: Request, name: Name, body: ChangesIn) -> Response:
     return reply(status.of(base_of(request), name))
 
 
+@routes.delete("/families/{name}", status_code=204, openapi_extra=needs(Role.ADMIN))
+def delete_family(request: Request, name: Text) -> None:
+    """Remove a family that has no cases, so that its name can be defined anew."""
+    families.delete(base_of(request), name)
+
+
 @routes.get("/families/{name}/evaluation", response_model=Evaluation, openapi_extra=needs(Role.READ))
 def evaluate_family(
     request: Request, name: Name, selector: Annotated[list[Text] | None, Query(max_length=20)] = None

@@ -59,7 +59,7 @@ CasesIn = Annotated[
 ]
 
 # True, so that trying the example does the case base no harm.
-CASE_EXAMPLE = {
+CASE_EXAMPLE: dict[str, Any] = {
     "family": "bin-packing",
     "items": [64, 64, 40, 24],
     "configuration": {"algorithm": "first-fit"},
@@ -94,12 +94,24 @@ class CaseOut:
     def of(cls, family: str, entry: Entry) -> "CaseOut":
         instance, context = entry.instance, entry.context
         return cls(
-            entry.id or 0,
-            family,
-            *(instance.name, instance.features, instance.data),
-            *(entry.configuration, entry.status, entry.kpi, entry.seed, entry.cutoff),
-            *(context.conditions, context.solver_version, context.machine),
-            *(entry.source, entry.warnings, entry.key, entry.batch, entry.created),
+            id=entry.id or 0,
+            family=family,
+            instance=instance.name,
+            features=instance.features,
+            data=instance.data,
+            configuration=entry.configuration,
+            status=entry.status,
+            kpi=entry.kpi,
+            seed=entry.seed,
+            cutoff=entry.cutoff,
+            conditions=context.conditions,
+            solver_version=context.solver_version,
+            machine=context.machine,
+            source=entry.source,
+            warnings=entry.warnings,
+            key=entry.key,
+            batch=entry.batch,
+            created=entry.created,
         )
 
 

@@ -18,9 +18,7 @@ class KpiIn(Body):
     name: Text = "runtime"
     direction: Literal["min", "max"] = "min"
     cutoff: Positive | None = None
-    penalty: Number = Field(
-        10.0, ge=1, le=1e6, description="A run that reaches the cutoff costs this many times it."
-    )
+    penalty: Number = Field(default=10.0, ge=1, le=1e6, description="The k of PAR-k.")
 
 
 class FamilyIn(Body):

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from queue import LifoQueue
 from typing import Self
 
@@ -11,7 +11,7 @@ import structlog
 
 from app.domain import limits
 from app.domain.access import Token
-from app.domain.errors import TunebaseError, Unavailable
+from app.domain.errors import NotFound, TunebaseError, Unavailable
 from app.domain.values import Features
 from app.families import installed_families
 from app.services.snapshots.pool import TrainingPool
@@ -93,8 +93,12 @@ class Base:
     def written(self, name: str) -> None:
         """Let this process see a committed write at once. Should that fail, the next poll makes up for it."""
         if snapshot := self._snapshots.get(name):
-            with suppress(Unavailable):
+            try:
                 snapshot.refresh()
+            except NotFound:
+                self._snapshots.pop(name, None)
+            except Unavailable:
+                pass
 
     @contextmanager
     def reader(self) -> Iterator[SolverProcess]:
@@ -131,13 +135,13 @@ class Base:
         with self.database.read() as connection:
             versions, self.tokens = families.versions(connection), tokens.by_hash(connection)
         for name in self._snapshots.keys() - versions.keys():
-            del self._snapshots[name]
+            self._snapshots.pop(name, None)
         troubles = []
         for name, version in versions.items():
             # One family's trouble, such as a missing plug-in, must not stop the others.
             try:
                 snapshot = self.snapshot(name)
-                if version != snapshot.view.version:
+                if version != (snapshot.view.table.record.epoch, snapshot.view.version):
                     snapshot.refresh()
                 snapshot.keep_up()
             except Unavailable:

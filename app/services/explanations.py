@@ -31,7 +31,7 @@ class Surroundings:
         self._view = view
         self.features = view.table.encoder.encode(instances)
         unknown = np.isnan(self.features)
-        self.known: list[bool] = (~unknown.all(axis=1)).tolist()
+        self.known = [not all(row) for row in unknown.tolist()]
         """Whether any of its features is known."""
         self.neighbours: list[list[Neighbour]] = [[] for _ in instances]
         self.nearest: list[tuple[int, float]] = []

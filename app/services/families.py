@@ -11,7 +11,7 @@ from app.domain.family import Family
 from app.domain.job import OPEN
 from app.domain.standing import Standing
 from app.domain.values import Configuration, canonical
-from app.families import problem_of
+from app.families import installed_families, problem_of
 from app.families.assembly.plant import Plant
 from app.families.model_features import FEATURES
 from app.services.base import Base
@@ -92,6 +92,20 @@ def change(base: Base, name: str, changes: Changes) -> None:
         if family != record.family:
             families.redefine(connection, record, family)
         families.set_standing(connection, record, standing)
+    base.written(name)
+
+
+def delete(base: Base, name: str) -> None:
+    """Only a family with no cases, so that one slip cannot lose any."""
+    with base.database.write() as connection:
+        record = families.get(connection, name, lock=True)
+        if record.cases or any(job.status in OPEN for job in jobs.latest(connection, record.id)):
+            raise Conflict(
+                "The family has cases or an open job. Withdraw its imports, or cancel the job.", "name"
+            )
+        if any(family.name == name for family in installed_families()):
+            raise Conflict("This family is built in, or comes from a plug-in.", "name")
+        families.remove(connection, record)
     base.written(name)
 
 

@@ -103,7 +103,7 @@ def tune(request: Request) -> Outcome:
         model.Params.TuneTimeLimit = request.limits["runtime"]
         start = time.monotonic()
         # Without a callback the tuner holds the GIL, and this process could not notice its parent's end.
-        model.tune(lambda model, where: None)
+        model.tune(lambda model, where: None)  # type: ignore[call-arg]
         seconds = time.monotonic() - start
         # Result 0 is the baseline.
         finalists = [_tune_result(model, rank, request.settings) for rank in range(1, model.TuneResultCount)]
@@ -114,5 +114,5 @@ def _tune_result(model: gp.Model, rank: int, fixed: Configuration) -> Configurat
     model.getTuneResult(rank)
     table = parameters("gurobi")
     names = [p.name for p in table.table.values() if p.role == "search" and p.name not in fixed]
-    found = {name: model.getParamInfo(name)[2] for name in names}  # type: ignore[index]
+    found = {name: model.getParamInfo(name)[2] for name in names}
     return table.of_role(table.spell(found, "finalist"), "search")

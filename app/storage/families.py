@@ -1,15 +1,19 @@
 """Families, and the lock that puts each family's writes in order."""
 
+import time
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, select, update
+from sqlalchemy import Connection, Row, delete, select, update
 
 from app.domain.errors import NotFound, did_you_mean
 from app.domain.family import Family
 from app.domain.standing import Standing
+from app.storage import tables
 from app.storage.rows import add_if_new, dump, load
 from app.storage.tables import families
+
+_VERSIONS = select(*families.c["name", "epoch", "version"])
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,8 @@ def _record(row: Row) -> FamilyRecord:
 
 def add(connection: Connection, family: Family) -> bool:
     """Whether it was added: False if the name is taken."""
-    counts = {"version": 0, "epoch": 0, "cases": 0, "instances": 0}
+    # A family that takes a deleted one's name must not pass for it in any snapshot.
+    counts = {"version": 0, "epoch": time.time_ns(), "cases": 0, "instances": 0}
     return add_if_new(
         connection, families, name=family.name, definition=dump(family), standing=dump(Standing()), **counts
     )
@@ -53,10 +58,20 @@ def every(connection: Connection) -> list[FamilyRecord]:
     return [_record(row) for row in connection.execute(select(families).order_by(families.c.name))]
 
 
-def versions(connection: Connection) -> dict[str, int]:
-    return {
-        name: version for name, version in connection.execute(select(families.c.name, families.c.version))
-    }
+def versions(connection: Connection) -> dict[str, tuple[int, int]]:
+    """The epoch and version of each family."""
+    return {name: (epoch, version) for name, epoch, version in connection.execute(_VERSIONS)}
+
+
+def remove(connection: Connection, record: FamilyRecord) -> None:
+    """With all that refers to it."""
+    own_jobs = select(tables.jobs.c.id).where(tables.jobs.c.family_id == record.id)
+    for table in reversed(tables.metadata.sorted_tables):
+        if "job_id" in table.c:
+            connection.execute(delete(table).where(table.c.job_id.in_(own_jobs)))
+        elif "family_id" in table.c:
+            connection.execute(delete(table).where(table.c.family_id == record.id))
+    connection.execute(delete(families).where(families.c.id == record.id))
 
 
 def grew(

@@ -48,10 +48,7 @@ def open_ids(connection: Connection) -> Sequence[str]:
 
 
 def counts(connection: Connection) -> dict[str, int]:
-    return {
-        status: count
-        for status, count in connection.execute(select(jobs.c.status, func.count()).group_by(jobs.c.status))
-    }
+    return dict(connection.execute(select(jobs.c.status, func.count()).group_by(jobs.c.status)).all())
 
 
 def plan(connection: Connection, job_id: str) -> Plan:

@@ -47,7 +47,8 @@ def measure(size: int, empty: str) -> None:
                     f"{server.url}/recommend/batch", [{"selector": selector, "instances": demands(BATCH)}]
                 )
                 print(
-                    f"{selector}: {single}; batches {batch.rate * BATCH:.0f} a second, {batch.rate * BATCH / single.rate:.1f} times"
+                    f"{selector}: {single}; "
+                    f"batches {batch.rate * BATCH:.0f} a second, {batch.rate * BATCH / single.rate:.1f} times"
                 )
             print("auto's basis:", server.http.post("/recommend", json=questions("auto")[0]).json()["basis"])
             mixed = [*questions("auto"), *questions("nearest")]

@@ -18,7 +18,7 @@ EXCEPTIONS = {
     "POST /cases": "write",
     "POST /models": "write",
 }
-EXCEPTIONS |= {"GET /export": "admin"}
+EXCEPTIONS |= {"POST /ui/try": "read", "GET /export": "admin"}
 
 
 def every_route(routes):
@@ -85,8 +85,8 @@ def test_a_web_page_can_neither_write_nor_read(server, headers, status):
 
 def test_a_large_body_is_refused_before_it_is_sent(server):
     with socket.create_connection(("127.0.0.1", httpx.URL(server.url).port)) as connection:
-        head = f"POST /cases HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: {limits.BODY + 1}"
-        connection.sendall(f"{head}\r\n\r\n".encode())
+        head = "POST /cases HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json"
+        connection.sendall(f"{head}\r\nContent-Length: {limits.BODY + 1}\r\n\r\n".encode())
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
 
 

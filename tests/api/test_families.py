@@ -23,6 +23,16 @@ def test_a_definition_can_be_repeated_but_not_changed(api):
     ]
 
 
+def test_only_an_empty_family_can_be_deleted_and_defined_anew(api):
+    ok(api.post("/families", json=ROUTING))
+    (case,) = ok(api.post("/cases", json=routing_case(1, "a", 1)))["ids"]
+    refused(api.delete("/families/routing"), 409, "has cases")
+    ok(api.delete(f"/cases/{case}"))
+    ok(api.delete("/families/routing"))
+    refused(api.post("/recommend", json={"family": "routing", "features": {}}), 404)
+    assert ok(api.post("/families", json=ROUTING | {"features": ["size"]}))["features"] == ["size"]
+
+
 def test_fixed_settings_may_change_the_answer_but_never_name_a_file(api):
     family = {"name": "loose", "features": ["size"], "solver": "gurobi", "fixed": {"mipgap": "0.01"}}
     assert ok(api.post("/families", json=family))["fixed"] == {"MIPGap": 0.01}

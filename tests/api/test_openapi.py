@@ -17,7 +17,7 @@ def test_every_example_succeeds_twice(server):
     tried = []
     for path, operations in document["paths"].items():
         for method, operation in operations.items():
-            if "{id}" in path:
+            if "{id}" in path or method == "delete":
                 continue
             examples = {
                 p["name"]: next(iter(p["examples"].values()))["value"]

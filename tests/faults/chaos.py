@@ -36,7 +36,7 @@ def write(servers, name, done):
     keys, rng = [], random.Random(name)
     for batch in count():
         if done.wait(0.2):
-            return keys
+            break
         # One configuration for each instance, so that every case moves a mean that `nearest` shows.
         cases = [
             routing_case(rng.randrange(INSTANCES), "a", rng.random(), key=f"{name}-{batch}-{n}")
@@ -44,6 +44,7 @@ def write(servers, name, done):
         ]
         insist(servers, "POST", "/cases", cases)
         keys += [case["key"] for case in cases]
+    return keys
 
 
 def snapshot(api):
@@ -104,5 +105,6 @@ def chaos(rounds, seed=0, on_round=lambda number: None):
             stored = snapshot(fresh)
         for server in servers:
             until(lambda server=server: snapshot(server.http) == stored)
-        assert all(process.process.poll() is None for process in (*servers, *workers))
+        for process in (*servers, *workers):
+            assert process.process.poll() is None, process.log
         return {"kills": dict(kills), "cases": len(acknowledged), "jobs": len(jobs()), "solves": len(solves)}

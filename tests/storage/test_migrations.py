@@ -28,7 +28,8 @@ def test_the_migrations_build_the_tables_that_the_code_uses(database):
 
 
 def test_several_processes_may_migrate_at_once(database):
-    script = "import sys, alembic.command; from app.services.base import *; print(flush=True); input(); open_database(sys.argv[1])"
+    script = "import sys, alembic.command; from app.services.base import open_database\n"
+    script += "print(flush=True); input(); open_database(sys.argv[1])"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     starters = [subprocess.Popen([sys.executable, "-c", script, database], **pipes) for _ in range(3)]
     for starter in starters:

@@ -66,7 +66,7 @@ class Assembly(Problem):
         if len(demand) != len(self.plant.products):
             names = ", ".join(self.plant.products)
             raise InvalidInput(f"Give one entry for each of {names}; there are {len(demand)}.", "demand")
-        if not any(isinstance(entry, list) for entry in demand):
+        if list not in map(type, demand):
             totals = _units(demand, "demand")
             return Instance(self.plant.features(self.plant.schedule(totals)), {"demand": totals})
         for p, row in enumerate(demand):
@@ -107,4 +107,4 @@ def _units(amounts: list[Any], field: str) -> list[int]:
         if type(amount) not in (int, float) or not 0 <= amount <= MOST_UNITS or amount != int(amount):
             message = f"Demand is a whole number of units from 0 to {MOST_UNITS}, not {amount!r}."
             raise InvalidInput(message, f"{field}.{position}")
-    return [int(amount) for amount in amounts]
+    return list(map(int, amounts))

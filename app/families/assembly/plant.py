@@ -2,15 +2,18 @@
 
 import math
 import tomllib
+from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from app.domain.errors import InvalidInput
 from app.domain.values import Features
+from app.stats.arrays import Floats
 
 Amount = Annotated[float, Field(ge=0, le=1e9)]
 Units = Annotated[int, Field(ge=0, le=10**6)]
@@ -32,9 +35,16 @@ class Product(Part):
     shares: list[Amount] = Field(min_length=1, max_length=100)
 
     @cached_property
-    def due_shares(self) -> list[tuple[int, int]]:
-        """The exact share due by the end of each period, as a numerator and a denominator."""
-        return [share.as_integer_ratio() for share in accumulate(Fraction(str(s)) for s in self.shares)]
+    def due(self) -> Callable[[int], list[int]]:
+        """A total's units in each period. Those due by a period's end are its exact share, rounded half up."""
+        shares = list(accumulate(Fraction(str(share)) for share in self.shares))
+
+        @lru_cache(4096)
+        def by_period(total: int) -> list[int]:
+            so_far = [math.floor(total * share + Fraction(1, 2)) for share in shares]
+            return [now - before for before, now in pairwise([0, *so_far])]
+
+        return by_period
 
 
 class Plant(Part):
@@ -91,29 +101,24 @@ class Plant(Part):
         return [slot for cell in self.cells for slot in cell]
 
     @cached_property
-    def task_counts(self) -> dict[str, list[int]]:
-        """How often one unit of each product needs each task."""
-        tasks = sorted({task for product in self.products.values() for task in product.tasks})
-        return {task: [product.tasks.count(task) for product in self.products.values()] for task in tasks}
+    def tasks(self) -> list[str]:
+        return sorted({task for product in self.products.values() for task in product.tasks})
+
+    @cached_property
+    def _needs(self) -> Floats:
+        """How often one unit needs each task, by task and product."""
+        return np.array([[p.tasks.count(task) for p in self.products.values()] for task in self.tasks], float)
 
     @cached_property
     def feature_names(self) -> tuple[str, ...]:
-        per_task = (f"{measure}_{task}" for measure in ("tasks", "peak") for task in self.task_counts)
+        per_task = (f"{measure}_{task}" for measure in ("tasks", "peak") for task in self.tasks)
         return (*(f"demand_{name}" for name in self.products), *per_task)
 
     def schedule(self, totals: list[int]) -> Schedule:
-        """Units due by the end of a period are the cumulative share of the total, rounded half up."""
-        due = (
-            [(2 * total * above + below) // (2 * below) for above, below in product.due_shares]
-            for total, product in zip(totals, self.products.values(), strict=True)
-        )
-        return [[now - before for before, now in pairwise([0, *row])] for row in due]
+        return [product.due(total) for total, product in zip(totals, self.products.values(), strict=True)]
 
     def features(self, schedule: Schedule) -> Features:
         """Each product's total, each task's count over the horizon, and its largest count in one period."""
-        periods = list(zip(*schedule, strict=True))
-        loads = [
-            [sum(map(int.__mul__, counts, due)) for due in periods] for counts in self.task_counts.values()
-        ]
-        values = (*map(sum, schedule), *map(sum, loads), *map(max, loads))
-        return dict(zip(self.feature_names, map(float, values), strict=True))
+        loads = self._needs.dot(schedule).tolist()
+        values = (*map(float, map(sum, schedule)), *map(sum, loads), *map(max, loads))
+        return dict(zip(self.feature_names, values, strict=True))

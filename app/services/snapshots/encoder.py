@@ -57,8 +57,8 @@ class Encoder:
         decoded: list[Features] = [dict(zip(self.names, row, strict=True)) for row in values.tolist()]
         for row, at in np.argwhere(np.isnan(values)).tolist():
             decoded[row][self.names[at]] = None
-        for at in np.flatnonzero(is_text.any(axis=0)):
+        for at in np.flatnonzero(is_text.any(axis=0)).tolist():
             spellings = list(self.categories[at])
-            for row in np.flatnonzero(is_text[:, at]):
+            for row in np.flatnonzero(is_text[:, at]).tolist():
                 decoded[row][self.names[at]] = spellings[int(values[row, at])]
         return decoded
