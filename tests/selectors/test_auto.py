@@ -9,7 +9,7 @@ import pytest
 from app.domain.family import Kpi
 from app.selectors import auto, family_best
 from app.selectors.evidence import Evidence
-from app.selectors.learning import sample
+from app.selectors.learning import policy, sample
 from benchmarks.selection.worlds import KPI, chosen, halves, large_base, uniform
 
 LEFT_AND_RIGHT = np.array([[0.2, 0, 0.5, 0.5, 0.5], [0.8, 0, 0.5, 0.5, 0.5]])
@@ -225,6 +225,7 @@ def test_a_label_that_is_always_new_is_not_outside_the_base(random):
 
 def test_a_sampled_base_gives_the_same_answers_in_any_order(random, monkeypatch):
     monkeypatch.setattr(sample, "MOST_ROWS", 150)
+    monkeypatch.setattr(policy, "MOST_ROWS", 100)
     evidence = large_base(instances=400, configurations=4, runs=4, width=5)
     rows = random.permutation(400)
     moved = replace(evidence, features=evidence.features[rows], row=np.argsort(rows)[evidence.row])

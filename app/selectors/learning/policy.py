@@ -17,6 +17,7 @@ LEAST_ROWS = 5
 LEVEL_SHARE = 0.15
 NEAR = 0.35
 """Levels this close count as partly tied."""
+MOST_ROWS = 8000
 MOST_TARGETS = 10
 MOST_LEAVES = 400
 ROUNDS = (0.2, 0.3, 0.5)
@@ -50,6 +51,9 @@ def learn_policy(
     if len(configurations) < 2 or not sample.points.size:
         return None
     sample = sample.with_cells(np.isin(sample.configuration, configurations))
+    if sample.rows > MOST_ROWS:
+        sample = _thinned(sample, random)
+        configurations = np.unique(sample.configuration)
     level = sample.table(configurations)
     cost = sample.scale.steady(sample.scale.cost(level))
     seen, level_unit, cost_unit = ~np.isnan(level), np.nanstd(level) or 1.0, np.nanstd(cost) or 1.0
@@ -65,10 +69,17 @@ def learn_policy(
     tables = versions(scores, neighbours, sample, random)
     # Where a configuration was hardly tried, nothing says that it beats the family's best.
     untried = ~seen & (neighbours.around(seen.astype(float)) < 0.25 * seen.mean(axis=0))
-    floor = tables[:, configurations == best] + 1e-3 * (configurations != best)[:, None]
+    floor = tables[:, [np.argmax(configurations == best)]] + 1e-3 * (configurations != best)[:, None]
     return Policy(
         configurations, trees, neighbours, np.where(untried[..., None], np.maximum(tables, floor), tables)
     )
+
+
+def _thinned(sample: Sample, random: np.random.Generator) -> Sample:
+    """Every configuration keeps some of its rows, and a rarely run one keeps most."""
+    worth = np.bincount(sample.row, 1 / sample.counts[sample.configuration])
+    drawn = np.argsort(random.exponential(size=sample.rows) / worth)[:MOST_ROWS]
+    return sample.with_cells(np.isin(sample.row, drawn))
 
 
 def _places(level: Floats) -> Floats:

@@ -12,7 +12,8 @@ from app.selectors.learning.scale import Scale
 from app.stats.arrays import Bools, Floats, Ints
 from app.stats.splits import instance_ranks
 
-MOST_ROWS = 8000
+MOST_ROWS = 40_000
+MOST_FEATURE_VALUES = 2_000_000
 MOST_CELLS = 400_000
 OTHER_CONTEXT = 0.25
 """The weight of a row that was not run in the base's most relevant context."""
@@ -149,9 +150,10 @@ def _drawn_rows(
     content = np.column_stack([np.bincount(row, weight[kept]), evidence.context[rows], digest]).astype(float)
     instance = instance_ranks(evidence.instance[rows], content)
     order = np.lexsort((evidence.context[rows], instance))
-    if len(rows) > MOST_ROWS or len(row) > MOST_CELLS:
+    most = min(MOST_ROWS, MOST_FEATURE_VALUES // max(evidence.features.shape[1], 1))
+    if len(rows) > most or len(row) > MOST_CELLS:
         worth = np.bincount(row, weight[kept] / np.sqrt(np.bincount(configuration)[configuration]))
-        drawn = np.argsort(random.exponential(size=len(rows)) / worth[order])[:MOST_ROWS]
+        drawn = np.argsort(random.exponential(size=len(rows)) / worth[order])[:most]
         fitting = np.searchsorted(np.cumsum(sizes[order[drawn]]), MOST_CELLS) + 1
         order = order[np.sort(drawn[:fitting])]
     return rows[order], instance[order]
