@@ -138,18 +138,18 @@ def test_a_job_is_started_followed_and_cancelled(site, visit):
     expect(page.locator("#start .problem")).to_contain_text("Only Gurobi has a tuner")
 
     page.get_by_label("Method").select_option("campaign")
-    page.get_by_label("Budget").fill("600")
+    page.get_by_label("Budget in").fill("600")
     page.keyboard.press("Enter")
     job = page.locator(".job", has_text="assembly-highs")
     expect(job.locator(".badge")).to_have_text("Queued")
     expect(page.locator("#no-worker")).to_contain_text("tunebase worker")
     expect(job).to_be_focused()
-    page.get_by_label("Budget").fill("77")
+    page.get_by_label("Budget in").fill("77")
     tab_to(page, job.get_by_role("button", name="Cancel"))
     with Process(site.database, "worker"):
         expect(job.locator(".badge")).to_have_text("Running")
         # Neither the focus nor what was typed has been lost to the updates.
-        expect(page.get_by_label("Budget")).to_have_value("77")
+        expect(page.get_by_label("Budget in")).to_have_value("77")
         page.keyboard.press("Enter")
         expect(job.locator(".badge")).to_have_text("Cancelled")
     (stored,) = site.http.get("/jobs", params={"family": "assembly-highs"}).json()
