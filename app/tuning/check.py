@@ -47,7 +47,8 @@ def _row(
     turn = sum(ledger.trials[head].phase == "check" for head in ledger.heads)
     # The default goes last: if the budget cuts a run short, it should be the one that lowers the gain.
     row = Row(instances[turn % len(instances)], [*checked, {}], ledger.brief.family.kpi.cutoff, expected)
-    rows = ledger.within([row], END * ledger.brief.budget)
+    # The runs that are still going at any moment tend to be the long ones.
+    rows = ledger.within([row], END * ledger.brief.budget - ledger.charged(ledger.running) / 2)
     return ledger.begin(Plan("check", rows, note)) if rows else ledger.pause()
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from app.domain.gain import Gain
 from app.domain.values import Configuration, canonical
 from app.tuning import check
 from app.tuning.ablation import contributions
@@ -34,12 +35,12 @@ def findings(
     if outlook:
         details |= _estimates(ledger, history, outlook, verified)
     remarks = _remarks(ledger, history, spent)
-    if comparison is None:
+    if comparison is None or (gain := comparison.gain) is None:
         return Findings(" ".join([_unchecked(history), *remarks]), details=details)
     fresh = all(instance in unseen for instance in comparison.instances)
     details["check"] = comparison.report(spent) | {"held_back": fresh}
-    summary = " ".join([*_checked(comparison, fresh), *remarks])
-    return Findings(summary, verified, comparison.gain if verified else None, details)
+    summary = " ".join([*_checked(comparison, gain, fresh), *remarks])
+    return Findings(summary, verified, gain if verified else None, details)
 
 
 def _estimates(
@@ -69,13 +70,11 @@ def _estimates(
 def _unchecked(history: History) -> str:
     if history.runs and all(run.failed for run in history.runs):
         return "Every run failed, so nothing changes. The runs' warnings say why."
-    return "Nothing has been checked against the default, so nothing changes. Raise the budget to go on."
+    return "Too little was checked to tell a gain from luck, so nothing changes. Raise the budget to go on."
 
 
-def _checked(comparison: Comparison, fresh: bool) -> list[str]:
-    gain, count = comparison.gain, len(comparison.instances)
-    if gain is None:
-        return ["The check had too few runs to tell a gain from luck, so nothing changes. Raise the budget."]
+def _checked(comparison: Comparison, gain: Gain, fresh: bool) -> list[str]:
+    count = len(comparison.instances)
     on_gap = comparison.measure == "gap"
     what = "the remaining gap" if on_gap else comparison.history.family.kpi.name
     where = f"{count} {'held-back ' * fresh}instance{'s' * (count > 1)}"

@@ -122,3 +122,8 @@ def test_a_recheck_keeps_only_what_still_beats_the_default(job, tuned, workers):
     assert done.findings.verified == good and done.findings.details["check"]["held_back"]
     assert done.spent == pytest.approx(100, rel=0.05)
     assert job(100, Landscape(0, effect=0), search=Recheck, serving=good).findings.verified is None
+
+
+def test_a_recheck_too_short_to_tell_reports_no_check(job):
+    done = job(3, Landscape(0, scale=1.5), search=Recheck, serving={"Cuts": 0}, count=3)
+    assert done.phase("check") and "check" not in done.findings.details
