@@ -15,8 +15,9 @@ PATIENCE = 90_000
 expect.set_options(timeout=PATIENCE)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser(needs):
+    """Playwright runs an event loop in this thread, and the in-process client needs that to have ended."""
     with launched(needs(shutil.which("chromium"), "Chromium")) as running:
         yield running
 

@@ -148,6 +148,7 @@ def test_a_job_is_started_followed_and_cancelled(site, visit):
     tab_to(page, job.get_by_role("button", name="Cancel"))
     with Process(site.database, "worker"):
         expect(job.locator(".badge")).to_have_text("Running")
+        assert "Wait for the job that is running" in site.http.get("/ui/family?name=assembly-highs").text
         # Neither the focus nor what was typed has been lost to the updates.
         expect(page.get_by_label("Budget in")).to_have_value("77")
         page.keyboard.press("Enter")

@@ -54,6 +54,11 @@ def test_an_empty_family_says_what_to_do(api):
     assert "script-src 'self';" in api.get("/").headers["content-security-policy"]
 
 
+def test_a_job_with_no_worker_asks_for_one(api):
+    api.post("/jobs", json={"family": "assembly-highs", "sample": 1}).raise_for_status()
+    assert "Start one: tunebase worker" in words(api.get("/ui/family?name=assembly-highs"))
+
+
 def test_a_wrong_name_is_not_found(api):
     for path in ("/ui/family?name=<i>", "/ui/try?family=<i>"):
         response = api.get(path)

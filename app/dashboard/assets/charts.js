@@ -6,6 +6,7 @@
     gridcolor: "var(--grid)",
     zeroline: false,
     zerolinecolor: "var(--faint)",
+    minorloglabels: "complete",
     ticklabelstandoff: 6,
     title: { standoff: 10, font: { size: 12 } },
   };

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from app.domain.errors import NotFound
-from app.domain.job import OPEN, Job, JobStatus
+from app.domain.job import OPEN, Job
 from app.domain.standing import Verified
 from app.services import evaluations, jobs
 from app.services.base import Base
@@ -42,6 +42,8 @@ class Overview:
     campaign: dict[str, Any] | None
     """The details of the latest campaign's findings."""
     open_jobs: list[Job]
+    tuning: bool
+    """Whether a worker is alive to carry on with them."""
 
     @property
     def checked(self) -> list[Pair]:
@@ -77,7 +79,9 @@ def of(base: Base, name: str, wait: bool = False) -> Overview:
     view = base.snapshot(name).refresh()
     summary = summaries.of(base, name, MAPPED_INSTANCES, wait, view)
     recent = jobs.latest(base, name, RECENT_JOBS)
-    learnt = _evaluation(base, view, wait, any(job.status == JobStatus.RUNNING for job in recent))
+    open_jobs = [job for job in recent if job.status in OPEN]
+    tuning = bool(open_jobs and jobs.workers_alive(base))
+    learnt = _evaluation(base, view, wait, tuning)
     pairs = learnt.value.pairs if learnt else ()
     findings = [job.findings["details"] for job in recent if job.findings]
     latest_check = next((details["check"] for details in findings if "check" in details), None)
@@ -89,7 +93,8 @@ def of(base: Base, name: str, wait: bool = False) -> Overview:
         instance_map.of(view, summary.served.instances) if summary.served else None,
         _proof(base, summary.verified) if summary.verified else latest_check,
         next((details for details in findings if details.get("trajectory")), None),
-        [job for job in recent if job.status in OPEN],
+        open_jobs,
+        tuning,
     )
 
 
