@@ -13,18 +13,19 @@ commands = typer.Typer(help="Create, list, show and steer families.", no_args_is
 Configurations = Annotated[
     list[str] | None, typer.Option(help="A configuration, as NAME=VALUE,NAME=VALUE or JSON.")
 ]
-ONE_THREAD = {"gurobi": {"Threads": 1}, "highs": {"threads": 1}}
+# Gurobi keeps its own thread count: a gain found on one thread could be a loss against all the cores.
+USUAL_FIXED = {"highs": {"threads": 1}}
 KPIS = {"gurobi": "work", "highs": "cpu"}
 
 
 def definition(
     name: str, solver: str | None, fixed: dict[str, Any], kpi: str | None, cutoff: float | None
 ) -> dict[str, Any]:
-    """A family with a solver runs on one thread, and is judged by its steadiest KPI, unless told otherwise."""
+    """A family with a solver is judged by its steadiest KPI, unless told otherwise."""
     return {
         "name": name,
         "solver": solver,
-        "fixed": overlaid(ONE_THREAD.get(solver or "", {}), fixed),
+        "fixed": overlaid(USUAL_FIXED.get(solver or "", {}), fixed),
         "kpi": {"name": kpi or KPIS.get(solver or "", "runtime"), "cutoff": cutoff},
     }
 

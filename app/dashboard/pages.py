@@ -16,7 +16,7 @@ from app.http.route import base_of, needs, router
 from app.schemas.fields import Text
 from app.schemas.jobs import JobOut
 from app.schemas.recommendations import RecommendIn
-from app.services import recommendations
+from app.services import recommendations, status
 from app.services.overviews import examples, queue, summaries
 from app.services.overviews import family as overviews
 
@@ -26,8 +26,7 @@ PAGE: dict[str, Any] = {"include_in_schema": False, "openapi_extra": needs(Role.
 
 @routes.get("/", **PAGE)
 def families_page(request: Request) -> Response:
-    families, troubles = summaries.every(base_of(request))
-    return page("families.html", families=families, troubles=troubles)
+    return page("families.html", families=summaries.every(base_of(request)))
 
 
 @routes.get("/ui/family", **PAGE)
@@ -62,7 +61,7 @@ def try_page(request: Request, family: Text = "assembly") -> Response:
         example = examples.of(base_of(request), family)
     except NotFound as error:
         return page("missing.html", 404, message=error.message)
-    return page("try.html", example=example, names=summaries.names(base_of(request)))
+    return page("try.html", example=example, names=status.names(base_of(request)))
 
 
 @routes.post("/ui/try", **PAGE)

@@ -138,7 +138,7 @@ class Base:
             self._snapshots.pop(name, None)
         troubles = []
         for name, version in versions.items():
-            # One family's trouble, such as a missing plug-in, must not stop the others.
+            # One family's trouble must not stop the others.
             try:
                 snapshot = self.snapshot(name)
                 if version != (snapshot.view.table.record.epoch, snapshot.view.version):

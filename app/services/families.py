@@ -11,7 +11,7 @@ from app.domain.family import Family
 from app.domain.job import OPEN
 from app.domain.standing import Standing
 from app.domain.values import Configuration, canonical
-from app.families import installed_families, problem_of
+from app.families import Absent, installed_families, problem_of
 from app.families.assembly.plant import Plant
 from app.families.model_features import FEATURES
 from app.services.base import Base
@@ -47,7 +47,8 @@ def checked(family: Family) -> Family:
     if len(set(family.features)) < len(family.features):
         twice = next(name for name in family.features if family.features.count(name) > 1)
         raise InvalidInput(f"The feature {twice!r} is listed twice.", "features")
-    problem_of(family)
+    if isinstance(problem := problem_of(family), Absent):
+        raise problem.error()
     if family.solver is None:
         return replace(
             family,

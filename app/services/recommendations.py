@@ -81,13 +81,8 @@ def recommend(base: Base, query: Query, block: bool = True) -> list[Recommendati
     surroundings = Surroundings(view, instances)
     record = view.table.record
 
-    if record.standing.pinned is not None:
-        pinned = Choice(0, "family-best", "An operator pinned this configuration.")
-        answers = _answers(
-            view, [pinned] * len(instances), Catalogue.of(record.standing.pinned), view.version
-        )
-    elif not record.cases:
-        answers = _answers(view, [no_evidence(None)] * len(instances), view.table.catalogue, view.version)
+    if decided := foregone(view):
+        answers = _answers(view, [decided[0]] * len(instances), decided[1], view.version)
     elif query.selector == "nearest" and surroundings.nearest and all(surroundings.known):
         choices = [of_neighbour(rank, distance) for rank, distance in surroundings.nearest]
         answers = _answers(view, choices, view.table.catalogue, view.version)
@@ -100,6 +95,16 @@ def recommend(base: Base, query: Query, block: bool = True) -> list[Recommendati
     if query.explore and record.standing.pinned is None:
         _explore(snapshot, view, answers, current, block)
     return answers
+
+
+def foregone(view: View) -> tuple[Choice, Catalogue] | None:
+    """The choice where no selector has a say, with the catalogue that it is numbered in."""
+    record = view.table.record
+    if record.standing.pinned is not None:
+        return Choice(0, "family-best", "An operator pinned this configuration."), Catalogue.of(
+            record.standing.pinned
+        )
+    return None if record.cases else (no_evidence(None), view.table.catalogue)
 
 
 def _features(base: Base, view: View, query: Query, block: bool) -> list[Features]:

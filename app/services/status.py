@@ -10,6 +10,7 @@ from app.domain.entry import release
 from app.domain.family import Kpi, SolverName
 from app.domain.standing import Verified
 from app.domain.values import Configuration
+from app.families import Absent
 from app.services.base import Base
 from app.services.snapshots.view import View
 from app.storage import families
@@ -49,10 +50,13 @@ class FamilyStatus:
     set_aside: list[SetAside]
 
 
-def every(base: Base) -> list[FamilyStatus]:
+def names(base: Base) -> list[str]:
     with base.database.read() as connection:
-        names = sorted(families.versions(connection))
-    return [of(base, name) for name in names]
+        return sorted(families.versions(connection))
+
+
+def every(base: Base) -> list[FamilyStatus]:
+    return [of(base, name) for name in names(base)]
 
 
 def of(base: Base, name: str) -> FamilyStatus:
@@ -105,6 +109,8 @@ def _next_step(view: View, state: State) -> str:
     family = view.table.record.family
     name = shlex.quote(family.name)
     tune = f"tunebase tune --family {name}"
+    if isinstance(view.problem, Absent):
+        return view.problem.error().message
     if state == "pinned":
         return f"Unpin to let the cases decide: tunebase family set {name} --unpin"
     if family.solver is None or family.problem == "features":

@@ -107,4 +107,4 @@ def test_two_features_are_the_maps_axes(api):
 def test_a_missing_plug_in_does_not_hide_the_other_families(site):
     with in_process.client(Settings(database_url=site.database)) as api:
         shown = words(api.get("/"))
-    assert "lot-sizing cannot be loaded" in shown and "assembly-highs" in shown
+    assert "Install the plug-in" in shown and "assembly-highs" in shown

@@ -67,7 +67,9 @@ def test_the_examples_run(page, folder, sqlite, request):
                 if kind == "sh"
                 else [sys.executable, "-W", "error", "-c", READER + code]
             )
-            done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
+            done = subprocess.run(
+                command, cwd=folder, env=variables, timeout=240, capture_output=True, text=True
+            )
             assert done.returncode == 0, f"{code}\n{done.stdout}\n{done.stderr}"
 
 

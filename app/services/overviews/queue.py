@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from app.domain.job import OPEN, Job
-from app.services import jobs
+from app.services import jobs, status
 from app.services.base import Base
-from app.services.overviews import summaries
 from app.storage import families
 
 ENDED_JOBS, SCANNED_JOBS = 20, 200
@@ -21,7 +20,7 @@ class Queue:
 
 
 def of(base: Base) -> Queue:
-    latest, names = jobs.latest(base, None, SCANNED_JOBS), summaries.names(base)
+    latest, names = jobs.latest(base, None, SCANNED_JOBS), status.names(base)
     with base.database.read() as connection:
         known = [families.get(connection, name).family for name in names]
     ended = [job for job in latest if job.status not in OPEN]

@@ -5,20 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.domain.errors import InvalidInput
 from app.domain.gain import Gain
 from app.domain.standing import Verified
 from app.domain.values import Configuration
-from app.selectors.contract import Basis, Choice, no_evidence
+from app.selectors.contract import Basis
 from app.services import status
 from app.services.base import Base
+from app.services.recommendations import foregone
 from app.services.snapshots.refit import WouldBlock
 from app.services.snapshots.snapshot import Snapshot
-from app.services.snapshots.table import Catalogue
 from app.services.snapshots.view import View
 from app.services.status import FamilyStatus
 from app.stats.arrays import Ints
-from app.storage import families
 
 LISTED_INSTANCES = 50
 
@@ -64,20 +62,10 @@ class Summary:
         return bool(self.served and self.served.current)
 
 
-def every(base: Base) -> tuple[list[Summary], dict[str, str]]:
-    """The families, those with cases first, and why any cannot be loaded, as with a missing plug-in."""
-    found, troubles = [], {}
-    for name in names(base):
-        try:
-            found.append(of(base, name, LISTED_INSTANCES))
-        except InvalidInput as error:
-            troubles[name] = error.message
-    return sorted(found, key=lambda summary: not summary.status.cases), troubles
-
-
-def names(base: Base) -> list[str]:
-    with base.database.read() as connection:
-        return sorted(families.versions(connection))
+def every(base: Base) -> list[Summary]:
+    """Those with cases first."""
+    found = (of(base, name, LISTED_INSTANCES) for name in status.names(base))
+    return sorted(found, key=lambda summary: not summary.status.cases)
 
 
 def of(base: Base, name: str, most: int, wait: bool = False, view: View | None = None) -> Summary:
@@ -93,11 +81,8 @@ def _served(snapshot: Snapshot, view: View, most: int, wait: bool) -> Served:
     table, record, members = view.table, view.table.record, view.neighbours.members
     instances = np.random.default_rng(0).choice(members, min(most, len(members)), replace=False)
     count, version = max(len(instances), 1), view.version
-    if record.standing.pinned is not None:
-        catalogue = Catalogue.of(record.standing.pinned)
-        choices = [Choice(0, "family-best", "An operator pinned this configuration.")] * count
-    elif not record.cases:
-        catalogue, choices = table.catalogue, [no_evidence(None)]
+    if decided := foregone(view):
+        choices, catalogue = [decided[0]] * count, decided[1]
     else:
         learnt = snapshot.chooser("auto").get(view, current=wait, block=wait)
         features = table.encoder.decode(table.values[instances], table.is_text[instances])
