@@ -17,7 +17,7 @@ LEAST_COMPARISONS = 5
 LUCK = 2.9
 """In standard errors. Above the usual 2, because several tests are made and folds share their training."""
 WIDENED = 0.98
-"""The nominal level at which a cross-validated interval covers about 95% of the time."""
+"""The nominal level at which a cross-validated interval is taken, since folds are not independent."""
 
 
 @dataclass(frozen=True)
