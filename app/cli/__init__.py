@@ -49,6 +49,6 @@ commands.add_typer(token.commands, name="token")
 def main() -> None:
     try:
         commands(prog_name="tunebase")
-    except TunebaseError as error:
+    except (TunebaseError, OSError) as error:
         note(f"Error: {error}")
         sys.exit(1)

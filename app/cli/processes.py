@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
@@ -27,6 +28,8 @@ def serve(
         import uvicorn
 
         _guard(host)
+        # Uvicorn drains, then raises the signal again.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         note(f"tunebase is at http://{host}:{port}, and its API at /docs")
         uvicorn.run(
             "app.main:serve",

@@ -3,12 +3,14 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from secrets import token_hex
 
 import structlog
 from tenacity import Retrying, retry_if_exception_type, stop_when_event_set, wait_fixed
 
-from app.domain.errors import TunebaseError, Unavailable
+from app.domain.errors import NotFound, TunebaseError, Unavailable
 from app.domain.job import OPEN, JobStatus
 from app.domain.run import Trial
 from app.families.model_features import describe
@@ -57,7 +59,7 @@ class Worker:
             return True
         for job_id in self._desks.keys() - open_jobs:
             self._guarded(job_id, self._desks.pop(job_id).report)
-        return any(self._guarded(job_id, lambda job_id=job_id: self._advance(job_id)) for job_id in open_jobs)  # type: ignore[misc]
+        return any(self._guarded(job_id, partial(self._advance, job_id)) for job_id in open_jobs)
 
     def _advance(self, job_id: str) -> bool:
         if job_id not in self._desks:
@@ -102,7 +104,8 @@ class Worker:
         except Exception as error:
             expected = isinstance(error, TunebaseError)
             log.error("job failed", job=job_id, detail=str(error), exc_info=not expected)
-            with self._database.write() as connection:
+            # A cancelled job may have gone with its family.
+            with suppress(NotFound), self._database.write() as connection:
                 if jobs.get(connection, job_id, lock=True).status in OPEN:
                     jobs.close(connection, job_id, JobStatus.FAILED, str(error) if expected else repr(error))
             return True

@@ -1,13 +1,13 @@
 """Creating and steering families, and importing into them."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
 from app.domain import limits
 from app.domain.family import Family, Kpi, SolverName
 from app.schemas.cases import CASE_EXAMPLE, RunIn
-from app.schemas.fields import Body, FamilyName, Number, Positive, Settings, Text
+from app.schemas.fields import Body, Document, FamilyName, Number, Positive, Settings, Text
 from app.services.families import Changes
 
 Share = Annotated[Number, Field(ge=0, le=1)]
@@ -40,7 +40,7 @@ class FamilyIn(Body):
     kpi: KpiIn = KpiIn()
     explore: Share = Family.explore
     problem: Text = Field("features", description="`assembly`, with `options.plant`, or a plug-in's name.")
-    options: dict[str, Any] = {}
+    options: Document = {}
 
     def family(self) -> Family:
         kpi = Kpi(**self.kpi.model_dump())

@@ -1,8 +1,10 @@
 """The types of field that several bodies share."""
 
+from contextlib import suppress
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictStr
+import orjson
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictStr
 
 from app.domain import limits
 
@@ -19,6 +21,16 @@ FeatureValues = Annotated[
 ]
 
 
+def _storable(data: dict[str, Any]) -> dict[str, Any]:
+    with suppress(TypeError):
+        if orjson.loads(orjson.dumps(data)) == data:
+            return data
+    raise ValueError("its numbers must be finite and fit in 64 bits, and it cannot nest over 250 deep")
+
+
+Document = Annotated[dict[str, Any], AfterValidator(_storable)]
+
+
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -33,7 +45,7 @@ class InstanceIn(Body):
     capacity: Number | None = Field(None, description="Of a bin; 128 by default.")
     features: FeatureValues | None = Field(None, description="A number, a category, or null if unknown.")
     model: Text | None = Field(None, description="The id that POST /models returned.")
-    data: dict[str, Any] | None = Field(None, description="For a plug-in's family.")
+    data: Document | None = Field(None, description="For a plug-in's family.")
 
     def given(self) -> dict[str, Any]:
         fields = self.__dict__

@@ -43,6 +43,7 @@ BAD = [
     ({"status": "fine"}, 422, "status"),
     ({"key": "a\0b"}, 422, "key"),
     ({"seed": 2**70}, 422, "seed"),
+    ({"data": {"n": 2**70}}, 422, "data"),
     ({"sead": 1}, 422, "sead"),
 ]
 

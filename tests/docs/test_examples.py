@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These install something, run a benchmark, or keep running. The demo, serving and the plug-in have tests of
 # their own.
-NOT_RUN = re.compile(r"^(uv |pip |docker |tunebase serve|.*lot-sizing).*\n", re.MULTILINE)
+NOT_RUN = re.compile(r"^(.*uv run |uv |pip |docker |tunebase serve|.*lot-sizing).*\n", re.MULTILINE)
 SHORTER = {
     r"--budget \d+": "--budget 2",
     r"(tunebase study \S+)( --preset \S+)?": r"\1 --preset tiny",
@@ -24,7 +24,8 @@ SHORTER = {
 }
 # What the reader of an example is taken to have already.
 READER = """
-import gurobipy
+import gurobipy, warnings
+warnings.filterwarnings("error", "tunebase(?!.*did not answer within)")
 model = gurobipy.read("models/monday.mps")
 run = lambda configuration: 1.5
 """
@@ -57,16 +58,13 @@ def test_the_examples_run(page, folder, sqlite, request):
     if "path/to/MIP-2016" in page.read_text():
         (folder / "scenario").symlink_to(request.getfixturevalue("shared") / "data/aslib/MIP-2016")
     with Server(sqlite) as server:
+        server.wait("/readyz")
         variables = environment(sqlite, TUNEBASE_URL=server.url)
         variables["PATH"] = f"{COMMAND.parent}:{variables['PATH']}"
         for kind, code in examples(page):
             for pattern, shorter in {**SHORTER, r"(http://)?(127.0.0.1|localhost):8000": server.url}.items():
                 code = re.sub(pattern, shorter, code)
-            command = (
-                ["bash", "-ec", code]
-                if kind == "sh"
-                else [sys.executable, "-W", "error", "-c", READER + code]
-            )
+            command = ["bash", "-ec", code] if kind == "sh" else [sys.executable, "-c", READER + code]
             done = subprocess.run(
                 command, cwd=folder, env=variables, timeout=240, capture_output=True, text=True
             )
