@@ -4,7 +4,7 @@ RUN pip install --no-cache-dir uv
 ENV UV_PROJECT_ENVIRONMENT=/opt/tunebase UV_LINK_MODE=copy
 WORKDIR /source
 COPY . .
-RUN uv sync --frozen --no-dev --no-editable
+RUN uv sync --frozen --no-dev --no-editable --compile-bytecode
 
 FROM python:3.11-slim
 RUN useradd --create-home --uid 10001 tunebase && install -d -o tunebase -m 700 /secrets

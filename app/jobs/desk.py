@@ -19,6 +19,7 @@ from app.domain.standing import Verified
 from app.families import problem_of
 from app.storage import cases, families, jobs, models, workers
 from app.storage.database import Database
+from app.tuning.check import LEAST_GAIN
 from app.tuning.search import Brief, Findings, Pause, Search
 
 SEARCHES: dict[Method, str] = {
@@ -137,13 +138,13 @@ class Desk:
                 self._running[number] = holder
 
     def _publish(self, connection: Connection, job: Job, findings: Findings) -> None:
-        """Serve what was verified. Only a check that was really made can withdraw an earlier winner."""
+        """Serve what was verified. A recheck withdraws a winner if it finds no gain, not if it is too short."""
         record = families.get(connection, self.family.name, lock=True)
         verified, check = record.standing.verified, findings.details.get("check")
         if findings.verified is not None:
             version = newest(trial.outcome.solver_version for trial in self._trials if trial.outcome)
             measure = (check or {}).get("measure", "kpi")
             verified = Verified(findings.verified, findings.gain, job.id, version, time.time(), measure)
-        elif job.method == "recheck" and check:
+        elif job.method == "recheck" and check and check.get("gain", {}).get("mean", 1) < LEAST_GAIN:
             verified = None
         families.set_standing(connection, record, replace(record.standing, verified=verified))
