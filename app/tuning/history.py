@@ -114,13 +114,13 @@ def _disagreeing(family: Family, trials: Sequence[Trial]) -> dict[str, Configura
     numbers = {DEFAULT: 0}
     configuration = [numbers.setdefault(canonical(trial.configuration), len(numbers)) for trial, _ in answers]
     model = np.unique([trial.instance for trial, _ in answers], return_inverse=True)[1]
-    gaps = (float(table.value(family.fixed, name) or 0) for name in (table.gap, table.absolute_gap))
+    gap, absolute = (float(table.value(family.fixed, name) or 0) for name in (table.gap, table.absolute_gap))
     optima = np.array([answer for _, answer in answers])
     # "There is no optimum" is an answer too: one that is far from any on that model.
     reach = np.zeros(len(model))
     np.fmax.at(reach, model, np.abs(optima))
     optima = np.where(np.isnan(optima), 10 * reach[model] + 1e3, optima)
-    wrong = disagreeing(model, np.array(configuration, np.intp), optima, *gaps, trusted=0)  # type: ignore[misc]
+    wrong = disagreeing(model, np.array(configuration, np.intp), optima, gap, absolute, trusted=0)
     configurations = (answers[position][0].configuration for position in np.flatnonzero(wrong))
     return {canonical(configuration): configuration for configuration in configurations}
 

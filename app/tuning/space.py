@@ -29,7 +29,7 @@ _FIRST: dict[SolverName, list[Configuration]] = {
         {"mip_allow_cut_separation_at_nodes": False},
         {"mip_detect_symmetry": False},
         {"mip_heuristic_effort": 0.4},
-        {"mip_heuristic_effort": 0.0} | {f"mip_heuristic_run_{name}": False for name in _SUB_MIPS},
+        {"mip_heuristic_effort": 0.0, **{f"mip_heuristic_run_{name}": False for name in _SUB_MIPS}},
         {"mip_pscost_minreliable": 0},
         {"mip_pool_soft_limit": 200},
         {"simplex_strategy": 4},
