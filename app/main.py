@@ -47,7 +47,7 @@ def serve() -> FastAPI:
     """The application of a process that does nothing else."""
     logs.configure()
     # A request that arrives while a batch of cases is being checked waits this long for its turn.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.00002)
     app = create_app()
     # Spares each full collection a walk through everything that was imported.
     gc.freeze()

@@ -4,7 +4,7 @@ import warnings
 from copy import copy
 
 import numpy as np
-from scipy.spatial import KDTree
+from scipy.spatial import cKDTree
 
 from app.stats.arrays import Bools, Floats, Ints
 
@@ -26,15 +26,14 @@ class Index:
             spread = np.nan_to_num(np.nanstd(numbers, axis=0))
         varies = spread > 1e-12 * np.abs(self._centre)
         self._scale = np.where(varies, spread, np.inf) if scaled else np.ones(len(spread))
-        self._low = np.fmin.reduce(numbers, axis=0, initial=np.nan)
-        self._high = np.fmax.reduce(numbers, axis=0, initial=np.nan)
+        self._bound(numbers)
         pairs = [
             (column, code) for column in np.flatnonzero(categorical) for code in _common(features[:, column])
         ]
         self._columns, self._codes = np.array(pairs, np.intp).reshape(-1, 2).T
         points = self.embed(features)
         use_tree = len(points) > TREE_POINTS and points.shape[1] <= TREE_DIMENSIONS
-        self._tree = KDTree(points) if use_tree else None
+        self._tree = cKDTree(points) if use_tree else None
         self._in_tree = len(points) if use_tree else 0
         self._scan(points[self._in_tree :])
         self.added = 0
@@ -46,13 +45,12 @@ class Index:
         """With more instances at the end, on the same scale. Cheap, while they are few."""
         index = copy(self)
         index._scan(np.vstack([self._scanned, self.embed(features)]))
-        bounds = np.vstack([self._low, self._high, features[:, self._numeric]])
-        index._low, index._high = np.fmin.reduce(bounds), np.fmax.reduce(bounds)
+        index._bound(np.vstack([self._low, self._high, features[:, self._numeric]]))
         index.added += len(features)
         return index
 
     def embed(self, features: Floats) -> Floats:
-        points = (features[:, self._numeric] - self._centre) / self._scale
+        points = (features.take(self._numeric, axis=1) - self._centre) / self._scale
         points[np.isnan(points)] = 0.0
         if len(self._columns):
             return np.hstack([points, (features[:, self._columns] == self._codes) * 0.5**0.5])
@@ -73,15 +71,18 @@ class Index:
         rows = np.arange(len(points))[:, None]
         return distance[rows, order], position[rows, order]
 
-    def far_outside(self, features: Floats) -> Ints:
-        """For each row, a feature in which it lies far outside the base, or -1."""
-        if not len(self._numeric):
-            return np.full(len(features), -1)
-        numbers = features[:, self._numeric]
-        width = self._high - self._low
-        margin = FAR * np.where(width > 0, width, np.abs(self._high))
-        outside = (numbers < self._low - margin) | (numbers > self._high + margin)
-        return np.where(outside.any(axis=1), self._numeric[outside.argmax(axis=1)], -1)
+    def far_outside(self, features: Floats) -> list[tuple[int, int]]:
+        """The rows that lie far outside the base, each with a feature in which it does."""
+        numbers = features.take(self._numeric, axis=1)
+        outside = (numbers < self._far_below) | (numbers > self._far_above)
+        rows = dict.fromkeys(outside.nonzero()[0].tolist())
+        return [(row, int(self._numeric[outside[row].argmax()])) for row in rows]
+
+    def _bound(self, numbers: Floats) -> None:
+        self._low = np.fmin.reduce(numbers, axis=0, initial=np.nan)
+        self._high = np.fmax.reduce(numbers, axis=0, initial=np.nan)
+        margin = FAR * np.where(self._high > self._low, self._high - self._low, np.abs(self._high))
+        self._far_below, self._far_above = self._low - margin, self._high + margin
 
     def _scan(self, points: Floats) -> None:
         self._scanned = points

@@ -30,8 +30,8 @@ class Surroundings:
     def __init__(self, view: View, instances: Sequence[Features]) -> None:
         self._view = view
         self.features = view.table.encoder.encode(instances)
-        unknown = np.isnan(self.features)
-        self.known = [not all(row) for row in unknown.tolist()]
+        unknown = np.isnan(self.features).tolist()
+        self.known = [not all(row) for row in unknown]
         """Whether any of its features is known."""
         self.neighbours: list[list[Neighbour]] = [[] for _ in instances]
         self.nearest: list[tuple[int, float]] = []
@@ -39,7 +39,7 @@ class Surroundings:
         self.warnings: list[list[str]] = [[] for _ in instances]
         if index := view.neighbours.index:
             self._find(index)
-            self._warn(index, instances, np.flatnonzero(unknown.any(axis=1)).tolist())
+            self._warn(index, instances, [row for row, flags in enumerate(unknown) if any(flags)])
 
     def _find(self, index: Index) -> None:
         table, neighbours = self._view.table, self._view.neighbours
@@ -49,7 +49,7 @@ class Surroundings:
         columns = (
             [table.names[instance] for instance in found.tolist()],
             distance.ravel().tolist(),
-            table.encoder.decode(table.values[found], table.is_text[found]),
+            table.encoder.decode(table.values.take(found, axis=0), table.is_text.take(found, axis=0)),
             map(table.catalogue.__getitem__, best.tolist()),
             (sign * neighbours.cost[found]).tolist(),
         )
@@ -63,12 +63,11 @@ class Surroundings:
 
     def _warn(self, index: Index, instances: Sequence[Features], incomplete: list[int]) -> None:
         encoder = self._view.table.encoder
-        for row, column in enumerate(index.far_outside(self.features).tolist()):
-            if column >= 0:
-                name = encoder.names[column]
-                self.warnings[row].append(
-                    f"This instance lies far outside what the case base has seen: {name} is {instances[row][name]}."
-                )
+        for row, column in index.far_outside(self.features):
+            name = encoder.names[column]
+            self.warnings[row].append(
+                f"This instance lies far outside what the case base has seen: {name} is {instances[row][name]}."
+            )
         for row in incomplete:
             for known, (name, value) in zip(encoder.categories, instances[row].items(), strict=True):
                 if isinstance(value, str) and not known:

@@ -7,7 +7,19 @@ from secrets import token_hex
 from typing import Any
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, Row, Select, Table, delete, exists, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    Table,
+    bindparam,
+    delete,
+    exists,
+    func,
+    select,
+    update,
+)
 
 from app.domain.case import Status
 from app.domain.entry import Context, Entry, newest
@@ -17,6 +29,13 @@ from app.storage import families, instances, tables
 from app.storage.families import FamilyRecord
 from app.storage.rows import append, by_keys, chunks, dump
 from app.storage.tables import cases, configurations, contexts
+
+_LAST_ID = select(func.max(cases.c.id))
+_IDS_AFTER = (
+    select(cases.c.id)
+    .where(cases.c.family_id == bindparam("family"), cases.c.id > bindparam("last"))
+    .order_by(cases.c.id)
+)
 
 
 @dataclass(frozen=True)
@@ -59,9 +78,9 @@ def add(connection: Connection, record: FamilyRecord, entries: Sequence[Entry]) 
                 fresh, settings, circumstances, strict=True
             )
         ]
+        last = connection.scalar(_LAST_ID) or 0
         append(connection, cases, rows)
-        latest = select(cases.c.id).where(cases.c.family_id == record.id).order_by(cases.c.id.desc())
-        new_ids = reversed(connection.scalars(latest.limit(len(rows))).all())
+        new_ids = connection.scalars(_IDS_AFTER, {"family": record.id, "last": last}).all()
         ids |= zip((key for key, _, _ in fresh), new_ids, strict=True)
         families.grew(connection, record, len(fresh), new_instances, version)
     return Added([ids[key] for key in keys], len(fresh))

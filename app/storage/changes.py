@@ -1,9 +1,10 @@
 """What a family has gained since a snapshot last looked, in the compact form that snapshots hold."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Row, Table, case, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, Table, bindparam, case, select
 
 from app.domain.case import Status
 from app.stats.arrays import Floats
@@ -15,16 +16,16 @@ SOURCES = ["posted", "production"]
 """The sources that matter to a snapshot. Any other is -1."""
 
 
+@cache
+def _page(table: Table, columns: tuple[ColumnElement, ...]) -> Select:
+    wanted = table.c.family_id == bindparam("family"), table.c.id > bindparam("after")
+    return select(table.c.id, *columns).where(*wanted).order_by(table.c.id).limit(ROWS_AT_ONCE)
+
+
 def _pages(
     connection: Connection, table: Table, family_id: int, after: int, *columns: ColumnElement
 ) -> Iterator[Sequence[Row]]:
-    query = (
-        select(table.c.id, *columns)
-        .where(table.c.family_id == family_id)
-        .order_by(table.c.id)
-        .limit(ROWS_AT_ONCE)
-    )
-    while rows := connection.execute(query.where(table.c.id > after)).all():
+    while rows := connection.execute(_page(table, columns), {"family": family_id, "after": after}).all():
         yield rows
         if len(rows) < ROWS_AT_ONCE:
             return

@@ -29,6 +29,8 @@ class Database:
         elif url.get_backend_name() in ("postgresql", "postgres"):
             url = url.set(drivername="postgresql+psycopg")
             arguments = {"connect_timeout": 3, "keepalives_idle": 10, "tcp_user_timeout": 15_000}
+            # A plan prepared while a table was small would go on scanning it as it grows.
+            arguments["prepare_threshold"] = None
         else:
             raise InvalidInput("Use a postgresql:// URL, or sqlite:/// and a file's path.", SETTING)
         self.engine = create_engine(

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, select, update
 
 from app.domain.errors import NotFound, did_you_mean
 from app.domain.family import Family
@@ -13,6 +13,8 @@ from app.storage import tables
 from app.storage.rows import add_if_new, dump, load
 from app.storage.tables import families
 
+_NAMED = select(families).where(families.c.name == bindparam("name"))
+_LOCKED = _NAMED.with_for_update(key_share=True)
 _VERSIONS = select(*families.c["name", "epoch", "version"])
 
 
@@ -46,8 +48,7 @@ def add(connection: Connection, family: Family) -> bool:
 
 
 def get(connection: Connection, name: str, lock: bool = False) -> FamilyRecord:
-    query = select(families).where(families.c.name == name)
-    row = connection.execute(query.with_for_update(key_share=True) if lock else query).one_or_none()
+    row = connection.execute(_LOCKED if lock else _NAMED, {"name": name}).one_or_none()
     if row is None:
         hint = did_you_mean(name, versions(connection)) or " Create it with POST /families."
         raise NotFound(f"There is no family {name!r}.{hint}", "family")

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import orjson
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Row, Table, bindparam, select
+from sqlalchemy import Connection, Row, Select, Table, Text, bindparam, func, select, true
 from sqlalchemy.dialects import postgresql, sqlite
 
 T = TypeVar("T")
@@ -49,16 +49,24 @@ def by_keys(
     connection: Connection, table: Table, family_id: int, keys: Collection[str], *columns: str
 ) -> dict[str, Row]:
     """The family's rows with these keys."""
-    query = select(table.c.key, table.c.id, *(table.c[name] for name in columns)).where(
-        table.c.family_id == family_id
+    query = _lookup(table, columns, connection.dialect.name)
+    batches = (
+        connection.execute(query, {"family": family_id, "keys": chunk}).all() for chunk in chunks(keys)
     )
-    found: dict[str, Row] = {}
-    for chunk in chunks(keys):
-        rows = connection.execute(
-            query.where(table.c.key.in_(bindparam("keys", expanding=True))), {"keys": chunk}
-        )
-        found.update((row[0], row) for row in rows.all())
-    return found
+    return {row[0]: row for batch in batches for row in batch}
+
+
+@cache
+def _lookup(table: Table, columns: tuple[str, ...], dialect: str) -> Select:
+    query = select(*table.c["key", "id", *columns]).where(table.c.family_id == bindparam("family"))
+    if dialect == "sqlite":
+        return query.where(table.c.key.in_(bindparam("keys", expanding=True)))
+    # One index probe for each key. Given a list, PostgreSQL scans a table that has outgrown its statistics.
+    keys = (
+        func.unnest(bindparam("keys", type_=postgresql.ARRAY(Text))).table_valued("wanted").render_derived()
+    )
+    found = query.where(table.c.key == keys.c.wanted).limit(1).lateral()
+    return select(found).select_from(keys.join(found, true()))
 
 
 def chunks(values: Collection[T]) -> Iterator[list[T]]:

@@ -4,16 +4,18 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from dataclasses import astuple
+from itertools import islice, starmap
 
+import numpy as np
 import orjson
 import psutil
 
 from benchmarks.service.bases import copy_of, synthetic
-from benchmarks.service.load import demands, empty_endpoint, questions, wrk
+from benchmarks.service.load import Timing, demands, empty_endpoint, questions, wrk
 from tests.support.processes import Server
 
-BATCH = 1000
+BATCH, ROUNDS, SELECTORS = 1000, 5, ("nearest", "auto")
 STREAM_BATCH, STREAM_PAUSE, STREAM_SECONDS = 20, 0.1, 15
 
 
@@ -33,26 +35,34 @@ def peak(process: psutil.Process) -> str:
         return next(f"{int(line.split()[1]) / 1024:.0f} MB" for line in status if line.startswith("VmHWM"))
 
 
+def side_by_side(server: Server, empty: str) -> None:
+    """In turns, so that the machine's drift touches all alike. Each figure is its median over the rounds."""
+    loads = {"empty endpoint": (empty, questions("auto")), "/healthz": (f"{server.url}/healthz", None)}
+    for selector in SELECTORS:
+        loads[selector] = (f"{server.url}/recommend", questions(selector))
+        loads[f"{selector}, batch"] = (
+            f"{server.url}/recommend/batch",
+            [{"selector": selector, "instances": demands(BATCH)}],
+        )
+    rounds = [[astuple(wrk(*load, seconds=1)) for load in loads.values()] for _ in range(ROUNDS)]
+    timings = dict(zip(loads, starmap(Timing, np.median(rounds, axis=0)), strict=True))
+    for name, timing in timings.items():
+        print(f"{name}: {timing}")
+    for selector in SELECTORS:
+        times = BATCH * timings[selector].median / timings[f"{selector}, batch"].median
+        print(f"{selector} in batches: {times:.1f} times the instances a second")
+
+
 def measure(size: int, empty: str) -> None:
     with copy_of(size) as database:
         start = time.perf_counter()
         with Server(database) as server:
             server.wait("/readyz")
             print(f"\n{size} cases: ready after {time.perf_counter() - start:.1f} s")
-            print("empty endpoint:", wrk(empty, questions("auto")))
-            print("/healthz:", wrk(f"{server.url}/healthz"))
-            for selector in ("nearest", "auto"):
-                single = wrk(f"{server.url}/recommend", questions(selector))
-                batch = wrk(
-                    f"{server.url}/recommend/batch", [{"selector": selector, "instances": demands(BATCH)}]
-                )
-                print(
-                    f"{selector}: {single}; "
-                    f"batches {batch.rate * BATCH:.0f} a second, {batch.rate * BATCH / single.rate:.1f} times"
-                )
+            side_by_side(server, empty)
             print("auto's basis:", server.http.post("/recommend", json=questions("auto")[0]).json()["basis"])
             mixed = [*questions("auto"), *questions("nearest")]
-            print("quiet:", wrk(f"{server.url}/recommend", mixed))
+            print("quiet:", wrk(f"{server.url}/recommend", mixed, STREAM_SECONDS))
             done = threading.Event()
             with ThreadPoolExecutor() as pool:
                 writer = pool.submit(stream, server, done)

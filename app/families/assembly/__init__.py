@@ -1,10 +1,12 @@
 """The assembly plant: an instance is a demand."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
 import numpy as np
+import orjson
 
 from app.domain.errors import InvalidInput
 from app.domain.family import Family, Instance, Kpi
@@ -28,6 +30,12 @@ TWO_PERIOD_PLANT = Plant.parse(
         }
     }
 )
+
+
+@lru_cache(32)
+def _plant(fields: bytes) -> Plant:
+    """Shared between requests, with the schedules that it has worked out."""
+    return Plant.parse(orjson.loads(fields))
 
 
 class Assembly(Problem):
@@ -58,7 +66,7 @@ class Assembly(Problem):
 
     def __init__(self, family: Family) -> None:
         super().__init__(family)
-        self.plant = Plant.parse(family.options["plant"])
+        self.plant = _plant(orjson.dumps(family.options["plant"]))
 
     def instance(self, given: Mapping[str, Any]) -> Instance:
         """`demand` is each product's total, or its units in each period."""

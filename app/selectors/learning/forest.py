@@ -61,9 +61,9 @@ class Forest:
         flat, node = values.ravel(), self.roots.repeat(rows)
         offset = np.tile(np.arange(rows) * width, len(self.roots)) if rows > 1 else None
         for _ in range(self.depth):
-            feature = self.feature[node]
+            feature = self.feature.take(node)
             if offset is not None:
                 feature += offset
-            node = self.left[node] + (flat[feature] > self.threshold[node])
+            node = self.left.take(node) + (flat.take(feature) > self.threshold.take(node))
         scores = self.scores.take(self.leaf[node], axis=0)
         return scores.reshape(len(self.roots), rows, scores.shape[1]).sum(axis=0).argmin(axis=1)

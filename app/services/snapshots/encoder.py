@@ -19,6 +19,7 @@ class Encoder:
         """`categories` numbers each feature's categories by arrival; `numeric` says which have held a number."""
         self.names, self.numeric = names, numeric
         self.categories = [dict(known) for known in categories]
+        self._spellings = [list(known) for known in categories]
         self._ranks = [np.append(np.argsort(np.argsort(list(known))), -1.0) for known in categories]
         plain = [(at, bool(known) and not numeric[at]) for at, known in enumerate(categories)]
         self._columns = plain + [(at, True) for at, known in enumerate(categories) if known and numeric[at]]
@@ -55,10 +56,8 @@ class Encoder:
     def decode(self, values: Floats, is_text: Bools) -> list[Features]:
         """Stored values as named features again."""
         decoded: list[Features] = [dict(zip(self.names, row, strict=True)) for row in values.tolist()]
-        for row, at in np.argwhere(np.isnan(values)).tolist():
+        for row, at in zip(*np.isnan(values).nonzero(), strict=True):
             decoded[row][self.names[at]] = None
-        for at in np.flatnonzero(is_text.any(axis=0)).tolist():
-            spellings = list(self.categories[at])
-            for row in np.flatnonzero(is_text[:, at]).tolist():
-                decoded[row][self.names[at]] = spellings[int(values[row, at])]
+        for row, at in zip(*is_text.nonzero(), strict=True):
+            decoded[row][self.names[at]] = self._spellings[at][int(values[row, at])]
         return decoded

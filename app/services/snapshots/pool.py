@@ -40,7 +40,7 @@ class TrainingPool(Executor):
 def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(10)
     os.environ["OMP_NUM_THREADS"] = "1"
     threadpool_limits(1)
     threading.Thread(target=_end_with_parent, daemon=True).start()
