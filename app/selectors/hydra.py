@@ -6,13 +6,14 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
+from sklearn import config_context
+from sklearn.tree import DecisionTreeRegressor
 
 from app.selectors.contract import Choice, Chooser, Constant, no_evidence
 from app.selectors.distance import Index
 from app.selectors.evidence import Evidence
 from app.selectors.portfolio import portfolio
-from app.stats.arrays import Floats, Ints
+from app.stats.arrays import Bools, Floats, Ints
 
 TREES = 99
 # The size of a bootstrap sample, which bounds a forest's time and memory on a large base.
@@ -36,7 +37,7 @@ class Pair:
         if not self.trees:
             return np.full(len(points), self.share)
         # The forest's own predict costs a hundred times more for one instance.
-        return np.mean([tree.predict(points) for tree in self.trees], axis=0)[:, 1]
+        return np.mean([tree.predict(points) for tree in self.trees], axis=0)[:, 0]
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,22 @@ def _pair(first: int, second: int, points: np.ndarray, saving: Floats, seed: int
     if wins.all() or not wins.any():
         return Pair(first, second, share=float(wins[0]) if len(wins) else 0.5)
     order = np.lexsort((saving, *points.T))
-    # From scikit-learn 1.9, weights are the odds of each bootstrap draw, and the splits count the draws.
-    forest = RandomForestClassifier(TREES, max_samples=min(len(wins), MOST_DRAWS), random_state=seed)
-    forest.fit(points[order], wins[order], sample_weight=np.abs(saving[order]))
-    return Pair(first, second, tuple(tree.tree_ for tree in forest.estimators_))
+    return Pair(first, second, _forest(points[order], wins[order], np.abs(saving[order]), seed))
+
+
+def _forest(points: np.ndarray, wins: Bools, stakes: Floats, seed: int) -> tuple[Any, ...]:
+    """A random forest in which the stakes are the odds of each bootstrap draw, and the splits count the draws.
+
+    On 0 and 1, squared error is the Gini impurity. RandomForestClassifier grows such trees too, but its
+    set-up for each takes several times longer than growing it, and a portfolio needs thousands.
+    """
+    random, odds, target = np.random.RandomState(seed), stakes / stakes.sum(), wins.astype(float)
+    model, trees = DecisionTreeRegressor(max_features="sqrt", random_state=random), []
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        for own_seed in random.randint(np.iinfo(np.int32).max, size=TREES):
+            random.seed(own_seed)
+            draws = random.choice(len(wins), min(len(wins), MOST_DRAWS), p=odds)
+            random.seed(own_seed)
+            counts = np.bincount(draws, minlength=len(wins)).astype(float)
+            trees.append(model.fit(points, target, counts, check_input=False).tree_)
+    return tuple(trees)
