@@ -7,10 +7,10 @@ from pydantic import ConfigDict, Field
 from app.domain import limits
 from app.domain.family import Family, Kpi, SolverName
 from app.schemas.cases import CASE_EXAMPLE, RunIn
-from app.schemas.fields import Body, Document, FamilyName, Number, Positive, Settings, Text
+from app.schemas.fields import Body, Document, FamilyName, Finite, Positive, Settings, Text
 from app.services.families import Changes
 
-Share = Annotated[Number, Field(ge=0, le=1)]
+Share = Annotated[Finite, Field(ge=0, le=1)]
 Several = Annotated[list[Settings], Field(max_length=limits.CANDIDATES)]
 
 
@@ -18,7 +18,7 @@ class KpiIn(Body):
     name: Text = "runtime"
     direction: Literal["min", "max"] = "min"
     cutoff: Positive | None = None
-    penalty: Number = Field(default=10.0, ge=1, le=1e6, description="The k of PAR-k.")
+    penalty: Finite = Field(default=10.0, ge=1, le=1e6, description="The k of PAR-k.")
 
 
 class FamilyIn(Body):

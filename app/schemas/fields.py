@@ -10,8 +10,10 @@ from app.domain import limits
 
 Text = Annotated[str, Field(min_length=1, max_length=limits.TEXT, pattern=r"^[^\x00]*$")]
 FamilyName = Annotated[str, Field(max_length=100, pattern=r"^\w([\w .-]*\w)?$")]
-Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-1e100, le=1e100)]
-Positive = Annotated[float, Field(strict=True, allow_inf_nan=False, gt=0, le=1e100)]
+# A field with bounds of its own must be Finite: those of Number would override them.
+Finite = Annotated[float, Field(strict=True, allow_inf_nan=False)]
+Number = Annotated[Finite, Field(ge=-1e100, le=1e100)]
+Positive = Annotated[Finite, Field(gt=0, le=1e100)]
 Whole = Annotated[int, Field(strict=True, ge=-(2**63) + 1, le=2**63 - 1)]
 Word = Annotated[StrictStr, Field(max_length=limits.TEXT)]
 Settings = Annotated[dict[Text, Whole | Number | StrictBool | Word | None], Field(max_length=limits.SETTINGS)]

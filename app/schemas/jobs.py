@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, StrictInt
 
 from app.domain import limits
 from app.domain.job import Job, Method
-from app.schemas.fields import Body, InstanceIn, Number, Text, Whole
+from app.schemas.fields import Body, Finite, InstanceIn, Text
 from app.services.jobs import Order
 
 
@@ -19,12 +19,14 @@ class JobIn(Body):
 
     family: Text = "assembly"
     method: Method = "campaign"
-    budget: Number = Field(900.0, gt=0, le=limits.BUDGET, description="Solver seconds, summed over workers.")
-    sample: Whole | None = Field(None, ge=0, le=limits.JOB_INSTANCES, description="New instances to draw.")
+    budget: Finite = Field(900.0, gt=0, le=limits.BUDGET, description="Solver seconds, summed over workers.")
+    sample: StrictInt | None = Field(
+        None, ge=0, le=limits.JOB_INSTANCES, description="New instances to draw."
+    )
     instances: list[NamedInstance] = Field(
         [], max_length=limits.JOB_INSTANCES, description="Instead of the stored ones."
     )
-    seed: Whole | None = Field(None, ge=0, lt=10**9)
+    seed: StrictInt | None = Field(None, ge=0, lt=10**9)
 
     def order(self) -> Order:
         given = [(instance.given(), instance.instance) for instance in self.instances]
@@ -32,7 +34,7 @@ class JobIn(Body):
 
 
 class ResumeIn(Body):
-    budget: Number = Field(0.0, ge=0, le=limits.BUDGET, description="Solver seconds to add.")
+    budget: Finite = Field(0.0, ge=0, le=limits.BUDGET, description="Solver seconds to add.")
 
 
 @dataclass(frozen=True)

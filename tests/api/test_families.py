@@ -14,6 +14,8 @@ from tests.support.bases import (
 
 def test_a_definition_can_be_repeated_but_not_changed(api):
     assert [api.post("/families", json=ROUTING).status_code for _ in range(2)] == [201, 200]
+    refused(api.post("/families", json=ROUTING | {"kpi": {"penalty": 0.5}}), 422, "kpi.penalty")
+    refused(api.post("/families", json=ROUTING | {"explore": 2}), 422, "explore")
     refused(api.post("/families", json=ROUTING | {"features": ["stops"]}), 409, "routing")
     assert [each["name"] for each in ok(api.get("/families"))] == [
         "assembly",

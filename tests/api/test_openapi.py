@@ -49,7 +49,7 @@ def test_schemathesis_finds_no_server_error_and_no_reply_that_breaks_the_schema(
     # A longer search: SCHEMATHESIS_EXAMPLES=100 SCHEMATHESIS_PHASES=examples,coverage,fuzzing,stateful
     examples, phases = (
         os.environ.get("SCHEMATHESIS_EXAMPLES", "8"),
-        os.environ.get("SCHEMATHESIS_PHASES", "examples,fuzzing"),
+        os.environ.get("SCHEMATHESIS_PHASES", "examples,coverage,fuzzing"),
     )
     with Server(database) as server:
         server.wait("/readyz")

@@ -140,5 +140,7 @@ def test_jobs_that_cannot_run_are_refused(api):
     refused(api.post("/jobs", json={"family": "knapsacks"}), 422, "instances")
     refused(api.post("/jobs", json={"family": "knapsacks", "sample": 3}), 422, "sample")
     refused(api.post("/jobs", json={"instances": [{"demand": [1, -1, 1]}]}), 422, "instances.0.demand.1")
-    refused(api.post("/jobs", json={"budget": 0}), 422, "budget")
+    for field, value in (("budget", 0), ("budget", 1e50), ("sample", -1), ("sample", 10**6), ("seed", -1)):
+        refused(api.post("/jobs", json={field: value}), 422, field)
+    refused(api.post("/jobs/any/resume", json={"budget": -1}), 422, "budget")
     assert ok(api.get("/jobs")) == []
