@@ -1,5 +1,7 @@
 """`recommend`: the settings for one instance."""
 
+import os
+import time
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +10,10 @@ import typer
 from app.cli import options
 from app.cli.api import Api, connect
 from app.cli.output import Json, document, interval, note, say, settings
+from app.cli.workers import OwnWorkers
 from app.domain.errors import InvalidInput
+
+READING_SECONDS = 60
 
 
 def recommend(
@@ -57,9 +62,22 @@ def question(api: Api, family: str | None, file: Path | None, given: dict[str, A
             raise InvalidInput(f"Name the model's family: {hint}.", "--family")
         family = names[0]
     model = api.upload(file)
-    if model["features"] is None:
+    if model["features"] is None and not os.environ.get("TUNEBASE_URL"):
+        model = _read_by_own_worker(api, model)
+    if not (model["features"] or model["error"]):
         note("Only Gurobi can read this model, and no worker has yet, so its features are unknown.")
     return {"family": family, "model": model["id"], **given}
+
+
+def _read_by_own_worker(api: Api, model: dict[str, Any]) -> dict[str, Any]:
+    """Only a worker may open Gurobi, and a command that needs no server should not need one running."""
+    deadline = time.monotonic() + READING_SECONDS
+    with OwnWorkers() as own:
+        own.start(1)
+        while not (model["features"] or model["error"]) and time.monotonic() < deadline:
+            time.sleep(0.05)
+            model = api.get(f"/models/{model['id']}")
+    return model
 
 
 def explain(answer: dict[str, Any]) -> None:

@@ -70,6 +70,13 @@ def test_a_folder_of_models_is_tuned_in_one_command(sqlite, tmp_path):
     assert "default" in run(sqlite, "evaluate", "--family", "daily", "--selector", "nearest").stdout
 
 
+def test_a_model_that_only_gurobi_reads_gets_its_features_with_no_worker_running(sqlite, tmp_path):
+    (tmp_path / "ring.lp").write_text("Maximize\n x + y\nSubject To\n q: [ x^2 + y^2 ] <= 8\nEnd\n")
+    run(sqlite, "family", "create", "rings", "--solver", "gurobi")
+    done = run(sqlite, "solve", tmp_path / "ring.lp", "--family", "rings", "--json")
+    assert (json.loads(done.stdout)["objective"], done.stderr) == (pytest.approx(4, rel=1e-4), "")
+
+
 def test_a_plant_of_ones_own(sqlite, tmp_path):
     (tmp_path / "plant.toml").write_bytes(TOML.replace(b"cell_price = 2500", b"cell_price = 3500"))
     run(sqlite, "family", "create", "mine", "--plant", tmp_path / "plant.toml")
