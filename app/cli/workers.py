@@ -37,9 +37,6 @@ class OwnWorkers:
         for _worker, thread in self._running:
             thread.join()
 
-    def __len__(self) -> int:
-        return len(self._running)
-
     def start(self, count: int) -> None:
         from app.services import logs
 

@@ -17,6 +17,7 @@ from app.domain.family import Family, Instance
 from app.domain.job import OPEN, Job, JobStatus, Method, Plan
 from app.domain.run import Outcome, Trial
 from app.domain.values import Configuration
+from app.selectors.portfolio import portfolio
 from app.services import models
 from app.services.base import Base
 from app.services.checking import instance_of
@@ -24,6 +25,7 @@ from app.services.snapshots.comparable import Comparable, differences
 from app.services.snapshots.view import View
 from app.storage import cases, families, instances, jobs, workers
 from app.tuning.history import require_tunable
+from app.tuning.holdout import instances_wanted
 
 EARLIER_RUNS, STORED_INSTANCES, TUNER_INSTANCES = 5000, 200, 3
 
@@ -73,10 +75,7 @@ def submit(base: Base, order: Order) -> Job:
         _check_room(connection)
         # Refuses a name that is known with other content now, rather than when its first run is stored.
         record = families.get(connection, order.family, lock=True)
-        if new := instances.intern(connection, record.id, [(instance, "instances.") for instance in given])[
-            1
-        ]:
-            families.grew(connection, record, 0, new, record.solver_version)
+        instances.add(connection, record, given, "instances.")
         jobs.add(connection, record.id, job, plan)
     return job
 
@@ -155,8 +154,6 @@ def _instances(
     connection: Connection, view: View, order: Order, given: list[Instance], seed: int
 ) -> list[Instance]:
     """Those given, or else those stored, and as many sampled ones as were asked for or the method wants."""
-    from app.tuning.campaign import instances_wanted  # Brings scikit-learn, which serving can do without.
-
     problem, record = view.problem, view.table.record
     wanted = order.sample
     if wanted is None:
@@ -185,8 +182,6 @@ def _instances(
 def _candidates(connection: Connection, view: View, method: Method) -> list[Configuration]:
     record = view.table.record
     if method == "fill":
-        from app.selectors.portfolio import portfolio
-
         return [view.table.catalogue.ranked(rank) for rank in portfolio(view.lesson.evidence())]
     verified = record.standing.verified
     found = jobs.get(connection, verified.job).findings if verified and method == "recheck" else None

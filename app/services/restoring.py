@@ -113,9 +113,7 @@ class _Reader:
         if line.family:
             self._family(line.family)
         if line.instances:
-            record = self._record()
-            if new := instances.intern(self.connection, record.id, [(i, "") for i in line.instances])[1]:
-                families.grew(self.connection, record, 0, new, record.solver_version)
+            instances.add(self.connection, self._record(), line.instances)
         if line.cases:
             self._cases(line.cases)
         if line.job:

@@ -9,6 +9,7 @@ from app.domain.errors import Conflict
 from app.domain.family import Instance
 from app.domain.values import Features
 from app.storage import families
+from app.storage.families import FamilyRecord
 from app.storage.rows import append, by_keys, dump
 from app.storage.tables import instances
 
@@ -56,6 +57,13 @@ def intern(
     )
     stored |= by_keys(connection, instances, family_id, written)
     return [stored[key][1] for key in keys], len(written)
+
+
+def add(connection: Connection, record: FamilyRecord, given: Sequence[Instance], origin: str = "") -> None:
+    """Store instances that come without cases, and count the new ones. Needs the family's lock."""
+    _, new = intern(connection, record.id, [(instance, origin) for instance in given])
+    if new:
+        families.grew(connection, record, 0, new, record.solver_version)
 
 
 def from_row(row: Row) -> Instance:
