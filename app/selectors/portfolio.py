@@ -53,16 +53,3 @@ def relevant_rows(evidence: Evidence) -> Ints:
     """Each instance's row in the context nearest to the family's own."""
     order = np.lexsort((evidence.context, evidence.instance))
     return order[np.unique(evidence.instance[order], return_index=True)[1]]
-
-
-def missing_runs(evidence: Evidence) -> list[tuple[int, int]]:
-    """The (row, configuration) pairs that the portfolio lacks, its most prevalent member's first.
-
-    Each instance is asked for once, in its most relevant row. A run that was stopped early is still missing.
-    """
-    cells, rows = evidence.cells, relevant_rows(evidence)
-    return [
-        (row, member)
-        for member in portfolio(evidence)
-        for row in np.setdiff1d(rows, cells.row[(cells.configuration == member) & ~cells.censored]).tolist()
-    ]

@@ -1,11 +1,10 @@
-from dataclasses import replace
 
 import numpy as np
 
 from app.domain.family import Kpi
 from app.selectors import hydra, nearest, nearest_portfolio
 from app.selectors.evidence import Evidence
-from app.selectors.portfolio import MOST_MEMBERS, by_prevalence, missing_runs, portfolio
+from app.selectors.portfolio import MOST_MEMBERS, by_prevalence, portfolio
 
 NAN = np.nan
 
@@ -44,17 +43,6 @@ def test_an_instance_that_nothing_solves_makes_nothing_prevalent():
 
 def test_a_base_with_a_winner_for_each_instance_has_a_bounded_portfolio():
     assert len(portfolio(table(np.where(np.eye(50), 1, NAN)))) == MOST_MEMBERS
-
-
-def test_missing_runs_are_the_members_gaps_and_early_stops():
-    values = np.array([[1, NAN, NAN], [1, 0.5, 9], [NAN, 1, 9]])
-    assert missing_runs(table(values, capped=values == 0.5)) == [(2, 0), (0, 1), (1, 1)]
-
-
-def test_missing_runs_ask_for_an_instance_in_its_most_relevant_context():
-    evidence = table([[1, NAN], [1, NAN], [2, 1]])
-    evidence = replace(evidence, instance=np.array([0, 0, 1]), context=np.array([1, 0, 0]))
-    assert missing_runs(evidence) == [(1, 1)]
 
 
 def test_hydra_finds_each_regions_winner_from_pairs_observed_together():
