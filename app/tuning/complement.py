@@ -1,10 +1,12 @@
 """Configurations for the parts of a family that its best configuration serves badly."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from app.stats.arrays import Ints
+from app.stats.arrays import Floats, Ints
+from app.tuning.ablation import prune
 from app.tuning.ledger import Row
 from app.tuning.outlook import Outlook
 from app.tuning.proposals import propose
@@ -13,9 +15,12 @@ from app.tuning.situation import Situation
 PARTS = 4
 # A complement must save this share in its part, and be this many deviations clear of saving nothing.
 WORTHWHILE, SURE = 0.15, 1.5
+# Distinct kinds are expected to differ, so less will do for them.
+WORTHWHILE_FOR_KIND = 0.08
 # A selector cannot learn to choose from fewer.
 FEWEST_INSTANCES = 8
-TABLE_SLACK = 3
+# Most rows of the table only show that a choice is right. One in so many shows that the others are wrong.
+TABLE_SLACK, FULL_ROW = 3, 3
 
 
 @dataclass(frozen=True)
@@ -27,29 +32,30 @@ class Part:
 
 
 def parts(situation: Situation) -> list[Part]:
-    """Around instances that are as unlike each other as can be."""
-    count = len(situation.training)
-    if count < FEWEST_INSTANCES:
+    """The family's kinds, or else the surroundings of instances that are as unlike each other as can be."""
+    seen, count = situation.surrogate.seen, len(situation.training)
+    owner = seen.kind if situation.mixed else _around_anchors(seen.alike[:count, :count])
+    if count < FEWEST_INSTANCES or not owner.any():
         return []
-    alike = situation.surrogate.seen.alike[:count, :count]
-    anchors = [int(alike.sum(axis=0).argmax())]
-    while len(anchors) < PARTS and (nearest := alike[anchors].max(axis=0)).min() < 0.5:
-        anchors.append(int(nearest.argmin()))
-    if len(anchors) == 1:
-        return []
-    owner = alike[anchors].argmax(axis=0)
     whole = situation.outlook
     outlooks = [replace(whole, focus=whole.focus * ((owner == part) + 1e-6)) for part in np.unique(owner)]
     return [Part(outlook, outlook.best(situation.best)) for outlook in outlooks]
 
 
-def complements(found: list[Part], best: Ints) -> list[Ints]:
-    """The parts' own configurations that clearly beat the family's best and each other."""
-    members = [best]
-    for part in sorted(found, key=lambda part: -part.outlook.saving(part.best, best)):
+def _around_anchors(alike: Floats) -> Ints:
+    anchors = [int(alike.sum(axis=0).argmax())]
+    while len(anchors) < PARTS and (nearest := alike[anchors].max(axis=0)).min() < 0.5:
+        anchors.append(int(nearest.argmin()))
+    return alike[anchors].argmax(axis=0)
+
+
+def complements(situation: Situation, found: list[Part]) -> list[Ints]:
+    """The parts' own configurations that beat the family's best and each other."""
+    members = [situation.best]
+    for part in sorted(found, key=lambda part: -part.outlook.saving(part.best, situation.best)):
         saving, doubt = _prospect(part, members)
-        if saving > max(WORTHWHILE, SURE * doubt):
-            members.append(part.best)
+        if saving > (WORTHWHILE_FOR_KIND if situation.mixed else max(WORTHWHILE, SURE * doubt)):
+            members.append(prune(part.outlook, part.best))
     return members[1:]
 
 
@@ -62,17 +68,29 @@ def search(situation: Situation, found: list[Part]) -> list[Row]:
     return propose(situation, part.outlook, part.best, left=0.3)
 
 
+def search_kind(situation: Situation, found: list[Part], left: float) -> list[Row]:
+    """Proposals for one kind. Each gets runs by its share of the instances."""
+    sizes = np.array([part.outlook.focus.sum() for part in found])
+    part = found[situation.rng.choice(len(found), p=sizes / sizes.sum())]
+    return propose(situation, part.outlook, part.best, left)
+
+
 def table(situation: Situation, portfolio: list[Ints]) -> list[Row]:
-    """The portfolio and the default side by side on more instances, for a selector to learn from."""
-    done = sum(trial.phase == "portfolio" and not trial.configuration for trial in situation.ledger.trials)
-    points = np.array([*portfolio, situation.grid.default])
-    winners = situation.outlook.costs(points).argmin(axis=0)
+    """The portfolio side by side, for a selector to learn from. The family's best comes first."""
+    ledger, outlook, default = situation.ledger, situation.outlook, situation.grid.default
+    best, points = portfolio[0], np.array([*portfolio, default])
+    winners = points[outlook.costs(points).argmin(axis=0)]
+    # A choice has to beat what would be served without it, and a small gain may fail the check.
+    rivals = [best] if outlook.saving(best, default) > 2 * WORTHWHILE else [best, default]
+    made = Counter(trial.instance for trial in ledger.trials if trial.phase == "portfolio")
     rows = []
-    for turn in range(done, done + max(situation.batch // len(points), 1)):
-        instance = turn % len(situation.training)
-        row = situation.row(instance, points, points[winners[instance]], TABLE_SLACK)
-        rows.append(replace(row, expected=1.5 * row.expected))
-    return rows
+    for instance, _ in sorted(enumerate(situation.training), key=lambda entry: made[entry[1]]):
+        winner = winners[instance]
+        field = points if instance % FULL_ROW == 0 else [winner, *rivals]
+        row = situation.row(instance, field, winner, TABLE_SLACK)
+        if len(row.configurations) > 1:
+            rows.append(replace(row, expected=1.5 * row.expected))
+    return rows[: max(situation.batch // 2, 1)]
 
 
 def _prospect(part: Part, members: list[Ints]) -> tuple[float, float]:

@@ -9,6 +9,7 @@ from app.domain.values import Features
 from app.stats.arrays import Bools, Floats, Ints
 from app.tuning.grid import Grid
 from app.tuning.history import History, Run
+from app.tuning.kinds import kinds
 
 # A fit takes the latest runs and an even sample of the older ones, so its time does not grow with the job.
 LATEST, OLDER = 450, 250
@@ -26,6 +27,8 @@ class Observations:
     censored: Bools
     alike: Floats
     """How alike each two instances' features are, from 0 to 1."""
+    kind: Ints
+    """For each training instance."""
 
 
 def observe(
@@ -44,7 +47,10 @@ def observe(
     else:
         cost, censored = _bounds(runs, instance), np.array([not run.finished for run in runs])
     points = np.array([grid.point(run.configuration) for run in runs])
-    return Observations(points, instance, cost, censored, _alike([features.get(key, {}) for key in keys]))
+    squares = _squared_distances([features.get(key, {}) for key in keys])
+    alike = np.exp(-1.5 * squares / (squares.mean() + 1e-9))
+    kind = kinds(np.sqrt(squares[: len(training), : len(training)]))
+    return Observations(points, instance, cost, censored, alike, kind)
 
 
 def _bounds(runs: Sequence[Run], instance: Ints) -> Floats:
@@ -59,7 +65,7 @@ def _bounds(runs: Sequence[Run], instance: Ints) -> Floats:
     return np.where(failed, worst[instance] + FAILURE, cost)
 
 
-def _alike(instances: Sequence[Features]) -> Floats:
+def _squared_distances(instances: Sequence[Features]) -> Floats:
     distance = np.zeros((len(instances), len(instances)))
     for name in sorted({name for features in instances for name in features}):
         values = [features.get(name) for features in instances]
@@ -69,4 +75,4 @@ def _alike(instances: Sequence[Features]) -> Floats:
         elif (known := ~np.isnan(column := np.arcsinh(np.array(values, float)))).any():
             scaled = np.nan_to_num(column - column[known].mean()) / (column[known].std() + 1e-9)
             distance += (scaled - scaled[:, None]) ** 2
-    return np.exp(-1.5 * distance / (distance.mean() + 1e-9))
+    return distance

@@ -17,6 +17,7 @@ from app.tuning.situation import Situation
 # Where each phase ends, as a share of the time before the check.
 ENDS = {"search": 0.82, "ablation": 0.9, "race": 1.0, "portfolio": 0.0}
 ENDS_WITH_COMPLEMENTS = {"search": 0.66, "ablation": 0.7, "race": 0.75, "portfolio": 1.0}
+ENDS_WITH_KINDS = {"search": 0.76, "ablation": 0.0, "race": 0.0, "portfolio": 1.0}
 # With time for fewer runs than this, the surrogate alone prunes and picks: a race would be too short to tell.
 FEW_RUNS = 150
 ENDS_WITH_FEW_RUNS = {"search": 1.0, "ablation": 0.0, "race": 1.0, "portfolio": 0.0}
@@ -24,6 +25,8 @@ ENDS_WITH_FEW_RUNS = {"search": 1.0, "ablation": 0.0, "race": 1.0, "portfolio": 
 COMPLEMENT_FROM, STALLED = 0.45, 0.03
 # The shares for finding out whether there are any, and for improving those that are found.
 PROBE, PURSUIT = 0.04, 0.3
+# In a family of distinct kinds, this share of the search goes to the kinds' own configurations from the start.
+BY_KIND = 0.8
 # The most that racing the entered configurations may take.
 ENTERED = 0.25
 # The check's least, usual largest and utmost shares of the round.
@@ -87,6 +90,8 @@ class Schedule:
                 self.note["field"] = situation.configurations(self.race.field)
                 yield phase, self.race.rows(), end
             elif self.race:
+                # The table is of use only if its first column is what is then checked.
+                self.note["field"] = situation.configurations(self.race.field[:1])
                 yield phase, complement.table(situation, [self.race.field[0], *self._complements]), end
 
     def _opening(self) -> list[Row]:
@@ -95,24 +100,33 @@ class Schedule:
         return [first, *self.situation.ledger.within(more, self._start + ENTERED * self._length)]
 
     def _search(self) -> tuple[str, list[Row]]:
+        situation = self.situation
+        left = 1 - self._progress / self._ends["search"]
+        if self._parts and (rows := self._search_parts(left)):
+            return "complement", rows
+        return "search", propose(situation, situation.outlook, situation.best, left)
+
+    def _search_parts(self, left: float) -> list[Row]:
         situation, ledger = self.situation, self.situation.ledger
         spent = ledger.charged(trial for trial in ledger.round if trial.phase == "complement")
+        if situation.mixed:
+            due = spent <= BY_KIND * self._progress * self._length
+            return complement.search_kind(situation, self._parts, left) if due else []
         allowed = (PURSUIT if self._complements else PROBE) * self._length - spent
-        rows = complement.search(situation, self._parts) if self._parts and allowed > 0 else []
-        if rows := ledger.within(rows, ledger.clock + allowed):
-            return "complement", rows
-        left = 1 - self._progress / self._ends["search"]
-        return "search", propose(situation, situation.outlook, situation.best, left)
+        rows = complement.search(situation, self._parts) if allowed > 0 else []
+        return ledger.within(rows, ledger.clock + allowed)
 
     @cached_property
     def _ends(self) -> dict[str, float]:
         if self._complements:
-            return ENDS_WITH_COMPLEMENTS
+            return ENDS_WITH_KINDS if self.situation.mixed else ENDS_WITH_COMPLEMENTS
         few = self._length < FEW_RUNS * self.situation.seconds(self.situation.best).mean()
         return ENDS_WITH_FEW_RUNS if few else ENDS
 
     @cached_property
     def _parts(self) -> list[complement.Part]:
+        if self.situation.mixed:
+            return complement.parts(self.situation)
         due = self._progress >= COMPLEMENT_FROM or (self._progress >= COMPLEMENT_FROM / 2 and self._stalled())
         return complement.parts(self.situation) if due and len(self.situation.runs) >= 60 else []
 
@@ -121,7 +135,7 @@ class Schedule:
         situation = self.situation
         if any(trial.phase == "portfolio" for trial in situation.ledger.round):
             return [situation.grid.point(one) for one in situation.ledger.latest("complements")]
-        found = complement.complements(self._parts, situation.best)
+        found = complement.complements(situation, self._parts)
         self.note["complements"] = situation.configurations(found)
         return found
 

@@ -10,7 +10,7 @@ import numpy as np
 from app.domain.values import Configuration
 from app.stats.arrays import Floats, Ints
 from app.tuning.grid import Grid
-from app.tuning.history import History, Run
+from app.tuning.history import DEFAULT, History, Run
 from app.tuning.ledger import Ledger, Row
 from app.tuning.observations import observe
 from app.tuning.outlook import Outlook
@@ -20,6 +20,8 @@ from app.tuning.surrogate import Surrogate
 FIRST_INSTANCES, RUNS_PER_INSTANCE = 5, 16
 # No instance counts for more than this many typical ones, lest one that never finishes drown the rest.
 HEAVIEST = 8
+# With time for fewer of the default's runs than this, distinct kinds of instance still do better tuned as one.
+RUNS_FOR_KINDS = 100
 SMALLEST_CAP = 0.005
 
 
@@ -49,7 +51,13 @@ class Situation:
         if self.on_gap:
             runs = [run for run in runs if run.failed or history.whole(run)] or runs
         seen = observe(history, runs, grid, self.training, features)
+        defaults = [run.seconds for run in runs if run.key == DEFAULT][:FIRST_INSTANCES]
+        if brief.budget * len(defaults) < RUNS_FOR_KINDS * sum(defaults):
+            seen = replace(seen, kind=np.zeros_like(seen.kind))
         self.surrogate = Surrogate(grid, seen, ledger.latest("hyperparameters", {}))
+
+        self.mixed = bool(seen.kind.any())
+        """Whether the instances are of several distinct kinds, and there is time to tune each."""
 
         hardness = np.exp(self.surrogate.mean(grid.default[None])[0, : len(self.training)])
         barred = [

@@ -19,6 +19,8 @@ from app.tuning.observations import Observations
 
 # The priors' medians: the variances, then a parameter's relevance by its weight in the space.
 VARIANCES = {"shared": 1.2, "like": 0.04, "own": 0.03, "hardness_like": 0.3, "hardness": 0.2, "noise": 0.12}
+# What helps one kind of instance says little about another kind.
+BETWEEN_KINDS = {"shared": 0.5, "like": 0.7}
 RELEVANCE = {1: 0.0025, 2: 0.012, 3: 0.035}
 PRIOR_SPREAD = 1.0
 # Each fit carries on from the last one's hyperparameters, so a few steps are enough.
@@ -28,7 +30,8 @@ STEPS = (0.0, 0.6, 0.4, 0.25)
 class Surrogate:
     def __init__(self, grid: Grid, seen: Observations, start: Mapping[str, float]) -> None:
         self.grid, self.seen = grid, seen
-        priors = VARIANCES | {dimension.name: RELEVANCE[dimension.weight] for dimension in grid.dimensions}
+        priors = VARIANCES | (BETWEEN_KINDS if seen.kind.any() else {})
+        priors |= {dimension.name: RELEVANCE[dimension.weight] for dimension in grid.dimensions}
         prior = np.log(list(priors.values()))
         logs = np.array([start.get(name, median) for name, median in zip(priors, prior, strict=True)])
         self._columns = grid.columns(seen.points)

@@ -1,6 +1,7 @@
 """A campaign's decisions, on simulated solves whose true costs are known."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import orjson
 import pytest
@@ -10,6 +11,7 @@ from app.domain.values import canonical
 from app.solvers.parameters import parameters
 from app.tuning.campaign import Campaign
 from app.tuning.search import Pause
+from benchmarks.tuning.selection import choices
 from benchmarks.tuning.simulation import FAMILY, Landscape
 
 
@@ -149,13 +151,32 @@ def test_a_gap_short_of_the_cutoff_verifies_nothing(job):
     assert done.findings.verified is None and done.spent <= 105
 
 
-def test_a_mixed_family_gets_a_portfolio_run_side_by_side(job):
-    done = job(700, Landscape(1, kinds=2))
-    best, *others = done.findings.details["portfolio"]
-    factor = done.landscape.factor
-    assert any(factor(other, kind) < 0.8 * factor(best, kind) for other in others for kind in (0, 1))
-    assert (
-        len({trial.instance for trial in done.phase("portfolio") if trial.configuration == others[0]}) >= 12
+@pytest.fixture(scope="module")
+def mixed(job):
+    return job(700, Landscape(1, kinds=2), family=replace(FAMILY, features=("kind", "size")))
+
+
+def test_each_kind_is_searched_from_the_start(mixed):
+    early = [trial for trial in mixed.trials[:120] if trial.phase == "complement"]
+    assert {trial.instance.split()[0] for trial in early} == {"0", "1"}
+
+
+def test_the_portfolio_is_run_beside_what_is_checked(mixed):
+    best, *others = mixed.findings.details["portfolio"]
+    assert best == mixed.findings.verified and others
+    for member in (best, *others):
+        assert (
+            len({trial.instance for trial in mixed.phase("portfolio") if trial.configuration == member}) >= 12
+        )
+
+
+def test_auto_then_chooses_by_instance_and_beats_the_family_best(mixed):
+    brief, best, factor = mixed.brief, mixed.findings.verified, mixed.landscape.factor
+    unseen = {kind: {"kind": float(kind), "size": 0.0} for kind in (0, 1)}
+    arena = SimpleNamespace(family=brief.family, problem=SimpleNamespace(scaled=True), unseen=unseen)
+    chosen = choices(arena, "auto", brief.instances, mixed.trials, best)
+    assert sum(factor(chosen[kind], kind) for kind in unseen) < 0.85 * sum(
+        factor(best, kind) for kind in unseen
     )
 
 
