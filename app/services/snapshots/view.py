@@ -12,6 +12,7 @@ from app.services.snapshots import judging
 from app.services.snapshots.comparable import Comparable
 from app.services.snapshots.drift import Shortfall, shortfall
 from app.services.snapshots.neighbours import Neighbours
+from app.services.snapshots.runs import Runs
 from app.services.snapshots.table import Cases, CaseTable
 
 
@@ -39,6 +40,7 @@ class View:
     lesson: Lesson
     disputed: Cases
     neighbours: Neighbours
+    runs: Runs
     upheaval: float
     """When the family last changed by more than new cases."""
 
@@ -59,14 +61,11 @@ class View:
             if before and same_contexts
             else Comparable.of(table.record.family, table.contexts)
         )
+        runs = Runs.of(table, before.runs if before else None)
         cases, settled = table.cases, table.cases[:0]
         if before:
-            touched = np.zeros(len(table.values), bool)
-            touched[cases["instance"][len(before.table.cases) :]] = True
-            cases, settled = (
-                cases[touched[cases["instance"]]],
-                before.disputed[~touched[before.disputed["instance"]]],
-            )
+            cases = runs.with_instances_of(table, cases[len(before.table.cases) :])
+            settled = before.disputed[~np.isin(before.disputed["instance"], cases["instance"])]
         disputed = np.concatenate([settled, judging.disputed(table, comparable, cases)])
         banned = map(table.catalogue.number, table.record.standing.banned)
         excluded = frozenset([*banned, *disputed["configuration"].tolist()])
@@ -79,4 +78,6 @@ class View:
             cases, neighbours = table.cases, Neighbours.empty()
         neighbours = neighbours.updated(table, judging.evidence(table, comparable, cases, excluded))
         lesson = Lesson(table, comparable, excluded)
-        return cls(problem, lesson, disputed, neighbours, before.upheaval if before else time.monotonic())
+        return cls(
+            problem, lesson, disputed, neighbours, runs, before.upheaval if before else time.monotonic()
+        )
