@@ -108,3 +108,17 @@ def test_a_missing_plug_in_does_not_hide_the_other_families(site):
     with in_process.client(Settings(database_url=site.database)) as api:
         shown = words(api.get("/"))
     assert "Install the plug-in" in shown and "assembly-highs" in shown
+
+
+def test_an_evaluation_that_fails_says_so(api, monkeypatch):
+    def out_of_memory(*_):
+        raise MemoryError
+
+    fill(api, {"usual": [10] * 6, "fast": [5] * 6})
+    assert "failed" not in words(api.get("/ui/family?name=f"))
+    monkeypatch.setattr("app.evaluation.evaluate", out_of_memory)
+    case = {"family": "f", "features": {"size": 9}, "configuration": {"way": "fast"}, "kpi": {"score": 5}}
+    api.post("/cases", json=case | {"status": "solved"}).raise_for_status()
+    with pytest.raises(MemoryError):
+        api.get("/families/f/report")
+    assert "Computing the latest figures failed" in words(api.get("/ui/family?name=f"))

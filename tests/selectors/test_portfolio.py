@@ -1,4 +1,3 @@
-
 import numpy as np
 
 from app.domain.family import Kpi

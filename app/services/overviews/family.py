@@ -35,6 +35,8 @@ class Overview:
     """None without cases, and while the first is being computed."""
     behind: bool
     """Whether an evaluation of newer cases is still to come."""
+    failing: bool
+    """Whether the latest attempt at it failed."""
     cross_validated: list[Pair]
     map: InstanceMap | None
     check: dict[str, Any] | None
@@ -89,6 +91,7 @@ def of(base: Base, name: str, wait: bool = False) -> Overview:
         summary,
         learnt.value if learnt else None,
         bool(view.table.record.cases) and (learnt is None or learnt.version < view.version),
+        base.snapshot(name).evaluation(evaluations.USUAL).failed,
         [Pair(view.table.names[pair.instance], pair.baseline, pair.recommended) for pair in pairs],
         instance_map.of(view, summary.served.instances) if summary.served else None,
         _proof(base, summary.verified) if summary.verified else latest_check,

@@ -47,6 +47,8 @@ class Refit(Generic[T]):
         self._running: Future[None] | None = None
         self._rested_at = 0.0
         self.learnt: Learnt[T] | None = None
+        self.failed = False
+        """Whether the latest attempt did."""
         self.used = time.monotonic()
 
     def get(self, view: View, *, current: bool, block: bool) -> Learnt[T]:
@@ -87,12 +89,12 @@ class Refit(Generic[T]):
                 now = time.monotonic()
                 try:
                     facts = (view.version, view.upheaval, _excluded(view), table.catalogue, table.encoder)
-                    self.learnt = Learnt(fit.result(), *facts)
+                    self.learnt, self.failed = Learnt(fit.result(), *facts), False
                     self._rested_at = now + min(REST_TIMES * (now - started), LONGEST_REST)
                     swapped.set_result(None)
                 except BaseException as error:
                     log.warning("refit failed", family=table.record.family.name, detail=repr(error))
-                    self._rested_at = now + RETRY_SECONDS
+                    self._rested_at, self.failed = now + RETRY_SECONDS, True
                     swapped.set_exception(error)
 
             self._executor.submit(self._learn, view.lesson).add_done_callback(swap)
