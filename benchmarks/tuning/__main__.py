@@ -51,8 +51,7 @@ def _score(given: Namespace) -> None:
 
 
 def _workers(given: Namespace) -> None:
-    arena = ARENAS["assembly-highs"]()
-    one, two = (scaling.throughput(arena, given.budget, workers) for workers in (1, 2))
+    one, two = (scaling.throughput(given.budget, workers) for workers in (1, 2))
     print(
         f"Solver seconds a second: {one:.2f} with one worker, {two:.2f} with two; {two / one:.2f} times as fast."
     )
@@ -81,7 +80,7 @@ def main() -> None:
     score.add_argument("--curve", type=int, default=40, help="instances for each earlier incumbent")
     score.set_defaults(run=_score)
     workers = commands.add_parser("workers", help="two real workers against one")
-    workers.add_argument("--budget", type=float, default=60)
+    workers.add_argument("--budget", type=float, default=120)
     workers.set_defaults(run=_workers)
     commands.add_parser("simulate", help="32 workers on simulated solves").set_defaults(run=_simulate)
     given = parser.parse_args()

@@ -42,7 +42,11 @@ def entries(arena: Arena, result: Result, curve: int) -> Iterator[Entry]:
     if tuner == "gurobi-tuner":
         return
     yield Entry(tuner, budget, [result.served] * count)
-    if budget >= 900:
+    if result.choices:
+        # The rival of choosing by instance is the family's best, whether or not it passed the check.
+        if result.at(math.inf) != result.served:
+            yield Entry(f"{tuner}, its unverified best", budget, [result.at(math.inf)] * count)
+    elif budget >= 900:
         for share in (1 / 8, 1 / 4, 1 / 2):
             if instances := count if (tuner, share) == ("campaign", 1 / 2) else curve:
                 yield Entry(tuner, budget, [result.at(share * budget)] * instances, SEEDS[:1], share * budget)

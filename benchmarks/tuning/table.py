@@ -55,10 +55,13 @@ def lines(scores: Scores, entries: Sequence[Entry]) -> list[Line]:
 
 
 def markdown(table: Sequence[Line]) -> str:
-    peers = [line for line in table if line.entry.label in ("optuna", "smac") and not line.entry.stopped]
-    better = max(peers, key=lambda line: line.gain.mean, default=None)
+    """Our lines are compared with the better peer or, where no peer ran, with our best single configuration."""
+    whole = [line for line in table if not line.entry.stopped]
+    peers = [line for line in whole if line.entry.label in ("optuna", "smac")]
+    singles = [line for line in whole if " with " not in line.entry.label]
+    better = max(peers or singles, key=lambda line: line.gain.mean)
     rows = [
-        "| Tuner | Solver seconds | Instances, seeds | Saved | Each run | Slower on | Lead over the better peer |",
+        f"| Tuner | Solver seconds | Instances, seeds | Saved | Each run | Slower on | Lead over {better.entry.label} |",
         "|---|---|---|---|---|---|---|",
     ]
     for line in table:
@@ -70,7 +73,7 @@ def markdown(table: Sequence[Line]) -> str:
             _interval(line.gain),
             ", ".join(f"{1 - run.sum() / line.default.sum():.0%}" for run in line.runs),
             f"{(line.runs > line.default).sum(axis=1).mean():.3g}",
-            _interval(line.lead(better)) if better and entry.label.startswith("campaign") else "",
+            _interval(line.lead(better)) if line is not better and entry.label.startswith("campaign") else "",
         )
         rows.append(f"| {' | '.join(cells)} |")
     return "\n".join(rows)
