@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from app.domain.run import Trial
 from app.domain.values import Configuration
-from app.tuning import check, report
+from app.tuning import check, complement, report
 from app.tuning.grid import Grid
 from app.tuning.history import DEFAULT, History, Run, require_tunable, usable
 from app.tuning.holdout import instances_wanted, split
@@ -99,7 +99,13 @@ class Campaign:
         # What is being served comes first, so that it keeps its place on a tie.
         checked = usable(self.brief, [*serving, grid.configuration(best)])
         lengths = [situation.seconds(grid.point(one)).mean() for one in (*checked, {})]
-        note = schedule.standing(best) | {"checked": checked, "measure": history.measure}
+        others = schedule.complements if any(trial.phase == "portfolio" for trial in ledger.round) else []
+        assigned = complement.assign(situation, [best, *others], self._check_instances) if others else {}
+        note = schedule.standing(best) | {
+            "checked": checked,
+            "assigned": assigned,
+            "measure": history.measure,
+        }
         return check.begin(ledger, self._check_instances, note, float(np.mean(lengths)))
 
     def _situation(self, ledger: Ledger, history: History, runs: list[Run]) -> Situation:

@@ -4,7 +4,7 @@ Its runs are never used to choose, so the gain that they show is not the luck of
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -27,26 +27,22 @@ END = 0.985
 
 
 def begin(ledger: Ledger, instances: Sequence[str], note: dict[str, Any], expected: float) -> Trial | Pause:
-    """The first row. The note fixes what is `checked`, and by which `measure`."""
-    return _row(ledger, instances, note["checked"], note, expected)
+    """The first row. The note fixes what is `checked`, by which `measure`, and any portfolio's `assigned` choices."""
+    return _row(ledger, instances, note, expected)
 
 
 def carry_on(ledger: Ledger, instances: Sequence[str]) -> Trial | Pause:
     made = [trial for trial in ledger.round if trial.phase == "check"]
-    expected = ledger.charged(made) / len(made)
-    return _row(ledger, instances, ledger.latest("checked"), {}, expected)
+    return _row(ledger, instances, {}, ledger.charged(made) / len(made))
 
 
-def _row(
-    ledger: Ledger,
-    instances: Sequence[str],
-    checked: list[Configuration],
-    note: dict[str, Any],
-    expected: float,
-) -> Trial | Pause:
-    turn = sum(ledger.trials[head].phase == "check" for head in ledger.heads)
+def _row(ledger: Ledger, instances: Sequence[str], note: dict[str, Any], expected: float) -> Trial | Pause:
+    checked, assigned = (note.get(name, ledger.latest(name, {})) for name in ("checked", "assigned"))
+    instance = instances[sum(ledger.trials[head].phase == "check" for head in ledger.heads) % len(instances)]
+    if (own := assigned.get(instance)) and own not in checked:
+        checked = [*checked, own]
     # The default goes last: if the budget cuts a run short, it should be the one that lowers the gain.
-    row = Row(instances[turn % len(instances)], [*checked, {}], ledger.brief.family.kpi.cutoff, expected)
+    row = Row(instance, [*checked, {}], ledger.brief.family.kpi.cutoff, expected)
     # The runs that are still going at any moment tend to be the long ones.
     rows = ledger.within([row], END * ledger.brief.budget - ledger.charged(ledger.running) / 2)
     return ledger.begin(Plan("check", rows, note)) if rows else ledger.pause()
@@ -145,19 +141,30 @@ class Comparison:
 
 def compare(history: History, configurations: Sequence[Configuration], measure: Measure) -> list[Comparison]:
     """Over all the job's checks so far. The intervals are widened so that together they hold at 95%."""
-    rows: defaultdict[tuple[str, int], dict[str, Run]] = defaultdict(dict)
-    for run in history.runs:
-        if run.phase == "check" and (measure == "kpi" or run.failed or history.whole(run)):
-            rows[run.instance, run.seed][run.key] = run
-    baselines = [row for row in rows.values() if DEFAULT in row and not row[DEFAULT].failed]
-    comparisons = []
+    rows, comparisons = _rows(history, measure), []
     for configuration in configurations:
         key = canonical(configuration)
-        if pairs := [(row[DEFAULT], row[key]) for row in baselines if key in row]:
+        if pairs := [(row[DEFAULT], row[key]) for row in rows if key in row]:
             comparisons.append(
                 Comparison(configuration, pairs, history, measure, 1 - 0.05 / len(configurations))
             )
     return comparisons
+
+
+def compare_assigned(history: History, assigned: Mapping[str, Configuration], measure: Measure) -> Comparison:
+    """Each instance under the configuration that was chosen for it before the check."""
+    keys = {instance: canonical(configuration) for instance, configuration in assigned.items()}
+    pairs = [(row[DEFAULT], row.get(keys.get(row[DEFAULT].instance, ""))) for row in _rows(history, measure)]
+    return Comparison({}, [(default, own) for default, own in pairs if own], history, measure, 0.95)
+
+
+def _rows(history: History, measure: Measure) -> list[dict[str, Run]]:
+    """The runs on each instance and seed where the default ran, by configuration."""
+    rows: defaultdict[tuple[str, int], dict[str, Run]] = defaultdict(dict)
+    for run in history.runs:
+        if run.phase == "check" and (measure == "kpi" or run.failed or history.whole(run)):
+            rows[run.instance, run.seed][run.key] = run
+    return [row for row in rows.values() if DEFAULT in row and not row[DEFAULT].failed]
 
 
 def winner(comparisons: Sequence[Comparison]) -> Comparison | None:

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from app.domain.values import Configuration
 from app.stats.arrays import Floats, Ints
 from app.tuning.ablation import prune
+from app.tuning.kinds import squared_distances
 from app.tuning.ledger import Row
 from app.tuning.outlook import Outlook
 from app.tuning.proposals import propose
@@ -78,19 +80,33 @@ def search_kind(situation: Situation, found: list[Part], left: float) -> list[Ro
 def table(situation: Situation, portfolio: list[Ints]) -> list[Row]:
     """The portfolio side by side, for a selector to learn from. The family's best comes first."""
     ledger, outlook, default = situation.ledger, situation.outlook, situation.grid.default
-    best, points = portfolio[0], np.array([*portfolio, default])
-    winners = points[outlook.costs(points).argmin(axis=0)]
+    best, winners = portfolio[0], _winners(situation, portfolio)
     # A choice has to beat what would be served without it, and a small gain may fail the check.
     rivals = [best] if outlook.saving(best, default) > 2 * WORTHWHILE else [best, default]
     made = Counter(trial.instance for trial in ledger.trials if trial.phase == "portfolio")
     rows = []
     for instance, _ in sorted(enumerate(situation.training), key=lambda entry: made[entry[1]]):
         winner = winners[instance]
-        field = points if instance % FULL_ROW == 0 else [winner, *rivals]
+        field = [*portfolio, default] if instance % FULL_ROW == 0 else [winner, *rivals]
         row = situation.row(instance, field, winner, TABLE_SLACK)
         if len(row.configurations) > 1:
             rows.append(replace(row, expected=1.5 * row.expected))
     return rows[: max(situation.batch // 2, 1)]
+
+
+def assign(situation: Situation, portfolio: list[Ints], instances: list[str]) -> dict[str, Configuration]:
+    """For each instance, the likely winner on the training instance that is most like it."""
+    features, count = situation.ledger.brief.instances, len(situation.training)
+    nearest = squared_distances([features[key] for key in (*situation.training, *instances)])[count:, :count]
+    winners = _winners(situation, portfolio)[nearest.argmin(axis=1)]
+    return dict(zip(instances, map(situation.grid.configuration, winners), strict=True))
+
+
+def _winners(situation: Situation, portfolio: list[Ints]) -> Ints:
+    """For each training instance, the member that is expected to cost least, or else the default."""
+    allowed = [point for point in portfolio if point.tobytes() not in situation.outlook.barred]
+    points = np.array([*allowed, situation.grid.default])
+    return points[situation.outlook.costs(points).argmin(axis=0)]
 
 
 def _prospect(part: Part, members: list[Ints]) -> tuple[float, float]:

@@ -9,7 +9,7 @@ from app.domain.values import Features
 from app.stats.arrays import Bools, Floats, Ints
 from app.tuning.grid import Grid
 from app.tuning.history import History, Run
-from app.tuning.kinds import kinds
+from app.tuning.kinds import kinds, squared_distances
 
 # A fit takes the latest runs and an even sample of the older ones, so its time does not grow with the job.
 LATEST, OLDER = 450, 250
@@ -47,7 +47,7 @@ def observe(
     else:
         cost, censored = _bounds(runs, instance), np.array([not run.finished for run in runs])
     points = np.array([grid.point(run.configuration) for run in runs])
-    squares = _squared_distances([features.get(key, {}) for key in keys])
+    squares = squared_distances([features.get(key, {}) for key in keys])
     alike = np.exp(-1.5 * squares / (squares.mean() + 1e-9))
     kind = kinds(np.sqrt(squares[: len(training), : len(training)]))
     return Observations(points, instance, cost, censored, alike, kind)
@@ -63,16 +63,3 @@ def _bounds(runs: Sequence[Run], instance: Ints) -> Floats:
     worst = np.full(instance.max() + 1, np.median(cost))
     np.maximum.at(worst, instance, cost)
     return np.where(failed, worst[instance] + FAILURE, cost)
-
-
-def _squared_distances(instances: Sequence[Features]) -> Floats:
-    distance = np.zeros((len(instances), len(instances)))
-    for name in sorted({name for features in instances for name in features}):
-        values = [features.get(name) for features in instances]
-        if any(isinstance(value, str) for value in values):
-            labels = np.array(values, str)
-            distance += 2.0 * (labels != labels[:, None])
-        elif (known := ~np.isnan(column := np.arcsinh(np.array(values, float)))).any():
-            scaled = np.nan_to_num(column - column[known].mean()) / (column[known].std() + 1e-9)
-            distance += (scaled - scaled[:, None]) ** 2
-    return distance

@@ -39,7 +39,15 @@ def findings(
         return Findings(" ".join([_unchecked(history), *remarks]), details=details)
     fresh = all(instance in unseen for instance in comparison.instances)
     details["check"] = comparison.report(spent) | {"held_back": fresh}
-    summary = " ".join([*_checked(comparison, gain, fresh), *remarks])
+    sentences = _checked(comparison, gain, fresh)
+    by_instance = check.compare_assigned(history, ledger.latest("assigned", {}), comparison.measure)
+    if by_instance.gain:
+        details["portfolio_check"] = by_instance.report(spent) | {"held_back": fresh}
+        del details["portfolio_check"]["configuration"]
+        sentences.append(
+            f"Choosing from the portfolio for each instance saved {_figures(by_instance, by_instance.gain, fresh)}."
+        )
+    summary = " ".join([*sentences, *remarks])
     return Findings(summary, verified, gain if verified else None, details)
 
 
@@ -73,19 +81,22 @@ def _unchecked(history: History) -> str:
     return "Too little was checked to tell a gain from luck, so nothing changes. Raise the budget to go on."
 
 
-def _checked(comparison: Comparison, gain: Gain, fresh: bool) -> list[str]:
+def _figures(comparison: Comparison, gain: Gain, fresh: bool) -> str:
     count = len(comparison.instances)
-    on_gap = comparison.measure == "gap"
-    what = "the remaining gap" if on_gap else comparison.history.family.kpi.name
+    what = "the remaining gap" if comparison.measure == "gap" else comparison.history.family.kpi.name
     where = f"{count} {'held-back ' * fresh}instance{'s' * (count > 1)}"
-    figures = f"{gain.mean:.0%} of {what} (interval {gain.low:.0%} to {gain.high:.0%}) on {where}"
+    return f"{gain.mean:.0%} of {what} (interval {gain.low:.0%} to {gain.high:.0%}) on {where}"
+
+
+def _checked(comparison: Comparison, gain: Gain, fresh: bool) -> list[str]:
+    figures = _figures(comparison, gain, fresh)
     if comparison.verified:
         sentences = [f"Verified: saves {figures}, with fresh seeds."]
     else:
-        sentences = [f"Nothing was verified to beat the default: the best configuration saved {figures}."]
+        sentences = [f"No one configuration was verified to beat the default: the best saved {figures}."]
     if not fresh:
         sentences.append("Only the seeds are sure to be fresh, so other instances may gain less.")
-    if on_gap and not comparison.at_cutoff:
+    if comparison.measure == "gap" and not comparison.at_cutoff:
         sentences.append(
             "Runs did not finish and were stopped short of any cutoff, so the gap says little. "
             "Give the family a cutoff, and a budget of at least 30 times it."

@@ -92,7 +92,7 @@ class Schedule:
             elif self.race:
                 # The table is of use only if its first column is what is then checked.
                 self.note["field"] = situation.configurations(self.race.field[:1])
-                yield phase, complement.table(situation, [self.race.field[0], *self._complements]), end
+                yield phase, complement.table(situation, [self.race.field[0], *self.complements]), end
 
     def _opening(self) -> list[Row]:
         """Each entered configuration is run at least once, however many there are."""
@@ -112,13 +112,13 @@ class Schedule:
         if situation.mixed:
             due = spent <= BY_KIND * self._progress * self._length
             return complement.search_kind(situation, self._parts, left) if due else []
-        allowed = (PURSUIT if self._complements else PROBE) * self._length - spent
+        allowed = (PURSUIT if self.complements else PROBE) * self._length - spent
         rows = complement.search(situation, self._parts) if allowed > 0 else []
         return ledger.within(rows, ledger.clock + allowed)
 
     @cached_property
     def _ends(self) -> dict[str, float]:
-        if self._complements:
+        if self.complements:
             return ENDS_WITH_KINDS if self.situation.mixed else ENDS_WITH_COMPLEMENTS
         few = self._length < FEW_RUNS * self.situation.seconds(self.situation.best).mean()
         return ENDS_WITH_FEW_RUNS if few else ENDS
@@ -131,7 +131,7 @@ class Schedule:
         return complement.parts(self.situation) if due and len(self.situation.runs) >= 60 else []
 
     @cached_property
-    def _complements(self) -> list[Ints]:
+    def complements(self) -> list[Ints]:
         situation = self.situation
         if any(trial.phase == "portfolio" for trial in situation.ledger.round):
             return [situation.grid.point(one) for one in situation.ledger.latest("complements")]

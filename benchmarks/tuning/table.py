@@ -61,7 +61,8 @@ def markdown(table: Sequence[Line]) -> str:
     singles = [line for line in whole if " with " not in line.entry.label]
     better = max(peers or singles, key=lambda line: line.gain.mean)
     rows = [
-        f"| Tuner | Solver seconds | Instances, seeds | Saved | Each run | Slower on | Lead over {better.entry.label} |",
+        "| Tuner | Solver seconds | Instances, seeds | Saved | Each run | Slower on "
+        f"| Lead over {better.entry.label} |",
         "|---|---|---|---|---|---|---|",
     ]
     for line in table:

@@ -170,6 +170,16 @@ def test_the_portfolio_is_run_beside_what_is_checked(mixed):
         )
 
 
+def test_the_check_measures_choosing_by_instance(mixed):
+    details, factor = mixed.findings.details, mixed.landscape.factor
+    truth = 1 - sum(min(factor(member, kind) for member in details["portfolio"]) for kind in (0, 1)) / 2
+    check = details["portfolio_check"]
+    assert check["held_back"] and check["gain"]["low"] - 0.05 < truth < check["gain"]["high"] + 0.05
+    assert check["gain"]["mean"] > details["check"]["gain"]["mean"]
+    assert "Choosing from the portfolio" in mixed.findings.summary
+    assert mixed.spent == pytest.approx(700, rel=0.05)
+
+
 def test_auto_then_chooses_by_instance_and_beats_the_family_best(mixed):
     brief, best, factor = mixed.brief, mixed.findings.verified, mixed.landscape.factor
     unseen = {kind: {"kind": float(kind), "size": 0.0} for kind in (0, 1)}
@@ -181,5 +191,5 @@ def test_auto_then_chooses_by_instance_and_beats_the_family_best(mixed):
 
 
 def test_a_uniform_family_spends_little_on_complements(tuned):
-    assert len(tuned.findings.details["portfolio"]) == 1
+    assert len(tuned.findings.details["portfolio"]) == 1 and "portfolio_check" not in tuned.findings.details
     assert sum(trial.outcome.seconds for trial in tuned.phase("complement", "portfolio")) < 0.08 * tuned.spent
