@@ -7,6 +7,7 @@ import numpy as np
 from app.domain.gain import Gain
 from app.selectors.contract import Choice, Chooser, Constant, no_evidence
 from app.selectors.evidence import Evidence
+from app.selectors.learning.comparison import LEAST_COMPARISONS
 from app.selectors.learning.encoding import Encoding, Range
 from app.selectors.learning.forest import Forest
 from app.selectors.learning.hardness import prepared
@@ -88,8 +89,14 @@ def _verified(evidence: Evidence) -> Choice:
 def _why_default(trial: Trial, default: int, verified: int | None) -> str:
     if verified is not None:
         return "The default now does better than the campaign's winner."
-    if not trial.standings.sample.counts[default]:
+    counts = trial.standings.sample.counts
+    if not counts[default]:
         return "The default has no runs to compare with, so nothing is known to beat it. Report some."
+    if 0 < np.delete(counts, default).max(initial=0) < LEAST_COMPARISONS:
+        return (
+            "No other configuration was run on enough instances to tell whether it helps on new ones. "
+            "A campaign, or a job with the method fill, makes such runs."
+        )
     return "No other configuration has beaten the default by more than luck."
 
 

@@ -261,3 +261,10 @@ def test_odd_small_bases_get_an_answer(fit, seed):
         evidence.default,
         *evidence.configuration[kind == 0],
     }
+
+
+def test_configurations_tuned_for_one_instance_each_prove_nothing_and_the_reason_says_what_would():
+    values = np.column_stack([np.full(20, 10.0), np.where(np.eye(20), 1, np.nan)])
+    features = np.arange(20.0)[:, None]
+    (choice,) = auto.fit(Evidence.from_table(features, values, KPI, default=0)).choose(features[:1])
+    assert choice.basis == "default" and "method fill" in choice.reason
