@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.tuning import result, scaling
+from benchmarks.tuning import result
 from benchmarks.tuning.arena import ARENAS
 from benchmarks.tuning.scoring import Scores, entries
 from benchmarks.tuning.tuners import TUNERS, tune
@@ -51,6 +51,8 @@ def _score(given: Namespace) -> None:
 
 
 def _workers(given: Namespace) -> None:
+    from benchmarks.tuning import scaling  # The peers' environments need no database.
+
     one, two = (scaling.throughput(given.budget, workers) for workers in (1, 2))
     print(
         f"Solver seconds a second: {one:.2f} with one worker, {two:.2f} with two; {two / one:.2f} times as fast."
@@ -58,6 +60,8 @@ def _workers(given: Namespace) -> None:
 
 
 def _simulate(_: Namespace) -> None:
+    from benchmarks.tuning import scaling
+
     print("| Workers | Budget | Busy | Overhead | Spent | True gain |\n|---|---|---|---|---|---|")
     for workers, budget in ((1, 900), (32, 900), (32, 3600)):
         means = np.mean([scaling.simulated(budget, workers, seed) for seed in range(3)], axis=0)

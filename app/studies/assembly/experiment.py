@@ -1,6 +1,6 @@
 """Case bases by tuning budget and size, and each method on held-out instances."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 from itertools import product
 from typing import Any
@@ -18,7 +18,7 @@ from app.stats.arrays import Floats, Ints
 from app.studies.assembly.lab import Lab
 from app.studies.journal import Progress
 
-METHODS = ("nearest", "hydra", "nearest-portfolio", "auto")
+METHODS = ("nearest", "hydra", "nearest-portfolio", "auto", "auto-filled")
 METRICS = {"par": "PAR-10", "cpu": "CPU time", "timeouts": "timed-out runs"}
 
 
@@ -39,12 +39,12 @@ class CaseBase:
         self.default = number["{}"]
         self.tuned = [sorted({number[canonical(configuration)] for configuration in own}) for own in tuned]
 
-    def evidence(self, instances: Ints, members: list[int] | None = None) -> Evidence:
-        """These instances' own cases, or else the runs of a portfolio on all of them."""
+    def evidence(self, instances: Ints, members: Sequence[int] = (), *, own: bool = False) -> Evidence:
+        """The runs of a portfolio's members on all these instances and, with `own`, each instance's own cases."""
         runs = [
             (row, configuration, run.cost, run.timed_out)
             for row, instance in enumerate(instances.tolist())
-            for configuration in (self.tuned[instance] if members is None else members)
+            for configuration in dict.fromkeys([*members, *(self.tuned[instance] if own else ())])
             for run in self.lab.runs(instance, self.configurations[configuration])
         ]
         row, configuration, cost, timed_out = map(np.array, zip(*runs, strict=True))
@@ -110,7 +110,7 @@ def _compared(base: CaseBase, training: Ints, held_out: Ints, seed: int) -> Iter
 
 def _fitted(base: CaseBase, training: Ints, seed: int) -> tuple[list[Chooser], list[int]]:
     """As in the paper, each candidate for the portfolio is run on every training instance."""
-    cases = base.evidence(training)
+    cases = base.evidence(training, own=True)
     members = grow(
         by_prevalence(cases) or [base.default],
         lambda candidate: base.evidence(training, [candidate]).cells.cost,
@@ -122,5 +122,6 @@ def _fitted(base: CaseBase, training: Ints, seed: int) -> tuple[list[Chooser], l
         hydra.pairwise_forests(complete, members, seed),
         nearest_portfolio.among(complete, members),
         selector("auto")(cases, seed),
+        selector("auto")(base.evidence(training, members, own=True), seed),
     ]
     return choosers, members

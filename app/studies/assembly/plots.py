@@ -36,7 +36,7 @@ def portfolios(table: pd.DataFrame) -> Figure:
 
 
 def _by_method(table: pd.DataFrame, column: str, label: str, title: str) -> Figure:
-    figure = Figure((11, 3.8))
+    figure = Figure((13, 3.8))
     for axes, method in zip(figure.subplots(1, len(METHODS), sharey=True), METHODS, strict=True):
         _lines(axes, table[table.method == method], column, method)
     figure.axes[0].set_ylabel(label)
