@@ -40,6 +40,13 @@ def open_with(situation: Situation, entered: Sequence[Ints]) -> list[Row]:
     return [situation.row(instance, [*entered, default], default, 1.5) for instance in instances]
 
 
+def gauge(situation: Situation, count: int) -> list[Row]:
+    """The best beside the default."""
+    pair = [situation.best, situation.grid.default]
+    instances = situation.draw(count, situation.outlook.focus, thrift=0.5)
+    return [situation.row(instance, pair, pair[1], SLACK) for instance in instances]
+
+
 def final(situation: Situation, entered: Sequence[Ints]) -> Race | None:
     """The race that picks the configuration to check, as it stands; None if nothing is left to pick."""
     outlook = situation.outlook

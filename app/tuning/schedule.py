@@ -33,6 +33,8 @@ ENTERED = 0.25
 CHECK_LEAST, CHECK_USUAL, CHECK_MOST = 0.1, 0.25, 0.5
 # The pairs that it makes room for even when a large gain could be shown with fewer.
 CHECK_PAIRS = 12
+# A gain below this is gauged once, from this share on and with at most this share.
+CLEAR_GAIN, GAUGE_FROM, GAUGE = 0.5, 0.6, 0.05
 
 
 @dataclass
@@ -102,9 +104,19 @@ class Schedule:
     def _search(self) -> tuple[str, list[Row]]:
         situation = self.situation
         left = 1 - self._progress / self._ends["search"]
+        if rows := self._gauge():
+            return "gauge", rows
         if self._parts and (rows := self._search_parts(left)):
             return "complement", rows
         return "search", propose(situation, situation.outlook, situation.best, left)
+
+    def _gauge(self) -> list[Row]:
+        """The search hardly runs the default, so a modest gain is measured before the check is sized by it."""
+        situation, ledger = self.situation, self.situation.ledger
+        done = self._progress < GAUGE_FROM or any(trial.phase == "gauge" for trial in ledger.round)
+        if done or situation.mixed or not situation.best.any() or self._gain > CLEAR_GAIN:
+            return []
+        return ledger.within(racing.gauge(situation, CHECK_PAIRS), ledger.clock + GAUGE * self._length)
 
     def _search_parts(self, left: float) -> list[Row]:
         situation, ledger = self.situation, self.situation.ledger
@@ -150,6 +162,10 @@ class Schedule:
         )
 
     @cached_property
+    def _gain(self) -> float:
+        return self.situation.outlook.saving(self.situation.best, self.situation.grid.default)
+
+    @cached_property
     def _start(self) -> float:
         ledger = self.situation.ledger
         return ledger.charged(ledger.trials[: ledger.start])
@@ -171,7 +187,9 @@ class Schedule:
         if FEWEST_PAIRS * pair > 1.5 * CHECK_MOST:
             return whole
         # The search overrates its best, and a check needs about three standard errors to be sure of passing.
-        gain = max(0.8 * situation.outlook.saving(situation.best, default), 0.02)
-        pairs = 2 * situation.surrogate.noise * (3.3 * (1 - gain) / gain) ** 2
+        gain, weights = max(0.8 * self._gain, 0.02), situation.seconds(default)
+        # Where a few instances make most of the total, it takes more pairs to know that total.
+        variance = 2 * situation.surrogate.noise * np.mean(weights**2) / np.mean(weights) ** 2
+        pairs = variance * (3.3 * (1 - gain) / gain) ** 2
         share = max(CHECK_LEAST, min(pairs * pair, CHECK_USUAL), min(CHECK_PAIRS * pair, CHECK_MOST))
         return float(whole * (1 - share))

@@ -119,6 +119,13 @@ def test_a_tiny_budget_ends_with_the_default(job, budget):
     assert 0 < done.spent <= 1.05 * budget
 
 
+def test_a_modest_gain_is_gauged_and_gets_a_longer_check(job, tuned):
+    modest = job(250, Landscape(1, effect=0.2))
+    assert sum(not trial.configuration for trial in modest.phase("gauge")) >= 2 and not tuned.phase("gauge")
+    lengths = [sum(trial.outcome.seconds for trial in done.phase("check")) for done in (modest, tuned)]
+    assert lengths[0] > 1.4 * lengths[1]
+
+
 def test_luck_is_seldom_verified(job):
     flat = (job(70, Landscape(seed, effect=0), seed=seed) for seed in range(12))
     assert sum(done.findings.verified is not None for done in flat) <= 1
