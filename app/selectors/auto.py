@@ -39,7 +39,9 @@ def fit(evidence: Evidence, seed: int = 0) -> Chooser:
     sample = prepared(evidence, random)
     if sample is None:
         return Constant(no_evidence(evidence.default) if evidence.verified is None else _verified(evidence))
-    standings = Standings(sample, evidence.default if evidence.verified is None else evidence.verified)
+    holder = evidence.default if evidence.verified is None else evidence.verified
+    # One with too few runs to be proven must not stand in the way of one that can be. A fold lacks some runs.
+    standings = Standings(sample, holder, 1 if holder is None else LEAST_COMPARISONS - 1)
     trial = cross_validated(standings, random)
     single, incumbent = _single_choice(trial, evidence)
     if single.configuration is not None:

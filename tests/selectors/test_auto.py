@@ -268,3 +268,11 @@ def test_configurations_tuned_for_one_instance_each_prove_nothing_and_the_reason
     features = np.arange(20.0)[:, None]
     (choice,) = auto.fit(Evidence.from_table(features, values, KPI, default=0)).choose(features[:1])
     assert choice.basis == "default" and "method fill" in choice.reason
+
+
+def test_one_instance_wonders_do_not_hide_a_configuration_that_is_proven():
+    values = np.column_stack([np.full(60, 10.0), np.full(60, 3.0), np.where(np.eye(60), 0.01, np.nan)])
+    values *= np.random.default_rng(0).lognormal(0, 0.1, values.shape)
+    features = np.arange(60.0)[:, None]
+    (choice,) = auto.fit(Evidence.from_table(features, values, KPI, default=0)).choose(features[:1])
+    assert (choice.basis, choice.configuration) == ("family-best", 1)

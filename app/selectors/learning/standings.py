@@ -16,6 +16,8 @@ ALTERNATIVES = 3
 class Standings:
     sample: Sample
     incumbent: int | None
+    least_rows: int = 1
+    """How many rows a configuration must have been run on to be the best, while any has."""
 
     @cached_property
     def effects(self) -> Effects:
@@ -24,7 +26,7 @@ class Standings:
     @cached_property
     def configurations(self) -> Ints:
         """The contenders, after the incumbent, so that it wins a tie."""
-        found = contenders(self.sample, self.effects)
+        found = np.union1d(*(contenders(self.sample, self.effects, least) for least in (1, self.least_rows)))
         return found[np.argsort(found != self.incumbent, kind="stable")]
 
     @cached_property
@@ -36,7 +38,8 @@ class Standings:
     def best(self) -> int:
         if not len(self.configurations):
             return int(self.sample.usable.argmax())
-        return int(self.configurations[self.costs.sum(axis=0).argmin()])
+        rare = self.sample.counts[self.configurations] < self.least_rows
+        return int(self.configurations[np.lexsort((self.costs.sum(axis=0), rare))[0]])
 
     def alternatives(self, first: int, rows: Bools | None = None) -> tuple[int, ...]:
         """Those that, one after another, most shorten a race against `first` on these rows."""

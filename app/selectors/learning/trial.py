@@ -1,6 +1,6 @@
 """Cross-validation: what would have been chosen for each row, had its instance not been in the base."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,7 +43,7 @@ def cross_validated(standings: Standings, random: np.random.Generator) -> Trial:
     predicted, scored = np.full((len(sample.row), len(UNSMOOTHED)), np.nan), []
     for fold in range(FOLDS):
         held = folds == fold
-        rest = Standings(sample.with_cells(~held[sample.row]), standings.incumbent)
+        rest = replace(standings, sample=sample.with_cells(~held[sample.row]))
         best[held] = rest.best
         policy = instances >= LEAST_INSTANCES and learn_policy(
             rest.sample, rest.effects, rest.best, TREES, random
