@@ -76,7 +76,7 @@ def report(job: dict[str, Any]) -> None:
         slowdown, payback = check.get("worst_slowdown"), check.get("payback_solves")
         row = {
             "instances": check.get("instances"),
-            "KPI saved (95%)": interval(check.get("gain")),
+            f"{'gap' if check.get('measure') == 'gap' else 'KPI'} saved (95%)": interval(check.get("gain")),
             "seconds saved (95%)": interval(check.get("seconds_gain")),
             "worst case": slowdown and f"{slowdown:.2f} x the default",
             "pays back after": payback and f"{payback:.0f} solves",
