@@ -99,7 +99,7 @@ class Campaign:
         # What is being served comes first, so that it keeps its place on a tie.
         checked = usable(self.brief, [*serving, grid.configuration(best)])
         lengths = [situation.seconds(grid.point(one)).mean() for one in (*checked, {})]
-        others = schedule.complements if any(trial.phase == "portfolio" for trial in ledger.round) else []
+        others = schedule.complements if "portfolio" in ledger.begun else []
         assigned = complement.assign(situation, [best, *others], self._check_instances) if others else {}
         note = schedule.standing(best) | {
             "checked": checked,

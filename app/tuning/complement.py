@@ -84,14 +84,16 @@ def table(situation: Situation, portfolio: list[Ints]) -> list[Row]:
     # A choice has to beat what would be served without it, and a small gain may fail the check.
     rivals = [best] if outlook.saving(best, default) > 2 * WORTHWHILE else [best, default]
     made = Counter(trial.instance for trial in ledger.trials if trial.phase == "portfolio")
-    rows = []
+    rows: list[Row] = []
     for instance, _ in sorted(enumerate(situation.training), key=lambda entry: made[entry[1]]):
         winner = winners[instance]
         field = [*portfolio, default] if instance % FULL_ROW == 0 else [winner, *rivals]
         row = situation.row(instance, field, winner, TABLE_SLACK)
         if len(row.configurations) > 1:
             rows.append(replace(row, expected=1.5 * row.expected))
-    return rows[: max(situation.batch // 2, 1)]
+        if len(rows) == max(situation.batch // 2, 1):
+            break
+    return rows
 
 
 def assign(situation: Situation, portfolio: list[Ints], instances: list[str]) -> dict[str, Configuration]:

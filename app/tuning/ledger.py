@@ -63,6 +63,11 @@ class Ledger:
     def round(self) -> Sequence[Trial]:
         return self.trials[self.start :]
 
+    @cached_property
+    def begun(self) -> set[str]:
+        """The phases that have had a trial in this round."""
+        return {trial.phase for trial in self.round}
+
     def latest(self, name: str, default: Any = None) -> Any:
         """What the latest plan to note anything under this name noted."""
         notes = (self.trials[head].note for head in reversed(self.heads))

@@ -75,7 +75,7 @@ class Schedule:
     def _offers(self) -> Iterator[tuple[str, list[Row], float]]:
         """Each phase that is not yet over, with its next batch and the share at which it ends."""
         situation = self.situation
-        begun = {trial.phase for trial in situation.ledger.round}
+        begun = situation.ledger.begun
         if self.entered and begun <= {"pilot"}:
             yield "candidates", self._opening(), np.inf
         phases = list(ENDS)
@@ -113,7 +113,7 @@ class Schedule:
     def _gauge(self) -> list[Row]:
         """The search hardly runs the default, so a modest gain is measured before the check is sized by it."""
         situation, ledger = self.situation, self.situation.ledger
-        done = self._progress < GAUGE_FROM or any(trial.phase == "gauge" for trial in ledger.round)
+        done = self._progress < GAUGE_FROM or "gauge" in ledger.begun
         if done or situation.mixed or not situation.best.any() or self._gain > CLEAR_GAIN:
             return []
         return ledger.within(racing.gauge(situation, CHECK_PAIRS), ledger.clock + GAUGE * self._length)
@@ -145,7 +145,7 @@ class Schedule:
     @cached_property
     def complements(self) -> list[Ints]:
         situation = self.situation
-        if any(trial.phase == "portfolio" for trial in situation.ledger.round):
+        if "portfolio" in situation.ledger.begun:
             return [situation.grid.point(one) for one in situation.ledger.latest("complements")]
         found = complement.complements(situation, self._parts)
         self.note["complements"] = situation.configurations(found)
